@@ -1,0 +1,1 @@
+"""A question, and the solver runs that answer it in exact numbers."""

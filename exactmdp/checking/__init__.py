@@ -1,0 +1,1 @@
+"""Claims to verdicts and causes."""

@@ -1,0 +1,140 @@
+"""The blocks of a document. They say what is on the page; each renderer decides how it fits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from exactmdp.document.maths import Chain, Expr
+
+if TYPE_CHECKING:
+    from exactmdp.document.scene import Scene
+
+
+class Strong(NamedTuple):
+    text: str
+
+
+class Emphasis(NamedTuple):
+    text: str
+
+
+class Code(NamedTuple):
+    """An option, a command or a file name, in typewriter type."""
+
+    text: str
+
+
+# A str is always plain text, ours or a user's: no renderer reads markup in it.
+Inline: TypeAlias = str | Strong | Emphasis | Code | Expr
+Text: TypeAlias = Sequence[Inline]
+
+
+class Paragraph(NamedTuple):
+    """Prose, with an optional bold run-in `lead` such as "Set up."
+
+    A `prompt` gives nothing away, so a worksheet keeps it.
+    """
+
+    text: Text
+    lead: str = ""
+    prompt: bool = False
+
+
+class Line(NamedTuple):
+    """One line of working: `source` chain ⟹ `result` `note` (`tag`).
+
+    `tag` labels this line, as 1 or c′; `source` is the tag of the equation that it starts from.
+    """
+
+    chain: Chain
+    result: Chain | None = None
+    tag: str = ""
+    source: str = ""
+    note: Text = ()
+
+
+class Equations(NamedTuple):
+    """Displayed lines, aligned at their first relation."""
+
+    lines: Sequence[Line]
+
+
+class SystemRow(NamedTuple):
+    """A linear equation or inequality whose left side is a sum of terms.
+
+    `columns` has, for each term, the column of its unknown, in ascending order.
+    """
+
+    chain: Chain
+    columns: Sequence[int]
+    tag: str = ""
+    note: Text = ()
+
+
+class System(NamedTuple):
+    """Linear equations with one column for each unknown, where the page is wide enough."""
+
+    rows: Sequence[SystemRow]
+
+
+class Results(NamedTuple):
+    """Short results in a frame, as many to a line as fit."""
+
+    chains: Sequence[Chain]
+
+
+class Table(NamedTuple):
+    """Rows in groups with a little space between them.
+
+    `align` has a letter for each column: l, c, r, or = for cells that each hold one `Chain`, lined up
+    at their relations. The first `keys` columns say what a row is about: they are repeated if the table
+    must be split by columns, and a worksheet blanks the others. A header of empty cells is not drawn.
+    """
+
+    header: Sequence[Text]
+    groups: Sequence[Sequence[Sequence[Text]]]
+    align: str
+    keys: int = 1
+
+
+class Figure(NamedTuple):
+    """A picture, drawn only by formats that can show one; the others show the blocks `instead`.
+
+    `draw` returns None where no readable picture exists. `unsolved` is the figure for a worksheet.
+    """
+
+    draw: Callable[[], Scene | None]
+    caption: Text = ()
+    instead: Sequence[Block] = ()
+    unsolved: Figure | None = None
+
+
+class Space(NamedTuple):
+    """Room for a student's working."""
+
+    lines: int
+
+
+Block: TypeAlias = Paragraph | Equations | System | Results | Table | Figure | Space
+
+
+class Section(NamedTuple):
+    """A numbered section. A `given` one states the problem or the method, and stays whole in a worksheet."""
+
+    title: Text
+    blocks: Sequence[Block]
+    given: bool = False
+
+
+class Document(NamedTuple):
+    """A title, a `summary` that stands first (its paragraphs in a frame), then the sections.
+
+    `question` takes the place of the summary in a worksheet.
+    """
+
+    title: str
+    subtitle: Text
+    summary: Sequence[Block]
+    sections: Sequence[Section] = ()
+    question: Text = ()

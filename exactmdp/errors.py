@@ -1,0 +1,35 @@
+"""The errors that a user can cause. Their messages say where, why and how to mend it."""
+
+from collections.abc import Iterable
+
+
+class ExactMDPError(ValueError):
+    """Base of every error that exactmdp raises on purpose."""
+
+
+class InputError(ExactMDPError):
+    """A model, policy, answer file or option is wrong. `faults` has one message for each fault."""
+
+    def __init__(self, *faults: str) -> None:
+        super().__init__(*faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        return "\n".join(self.faults)
+
+
+class NoAnswerError(ExactMDPError):
+    """The question is well put but has no answer, such as a sum with no limit."""
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or else lists a few."""
+    from difflib import get_close_matches
+
+    by_folded = {word.casefold(): word for word in known}
+    if near := get_close_matches(typed.casefold(), by_folded, n=1):
+        return f"Did you mean '{by_folded[near[0]]}'?"
+    words = list(by_folded.values())
+    if not words:
+        return "There are none."
+    return f"Choose from: {', '.join(words[:12])}{', …' if len(words) > 12 else '.'}"

@@ -1,0 +1,1 @@
+"""Rationals, formulas, real roots and linear systems. Knows no MDP."""

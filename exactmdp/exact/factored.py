@@ -1,0 +1,105 @@
+"""Formulas in the shape that textbooks print: factored, in ascending powers, (1 − γ) and never (γ − 1)."""
+
+from keyword import iskeyword
+from typing import NamedTuple
+
+from flint import fmpq, fmpz, fmpz_mpoly
+
+from exactmdp.exact.formula import Formula, Unbounded, Value
+
+# Past this degree the factors are no easier to read than the whole, and cost far more to find.
+MAX_FACTORED_DEGREE = 40
+
+
+class Term(NamedTuple):
+    coefficient: fmpz
+    powers: tuple[tuple[str, int], ...]
+
+
+Polynomial = tuple[Term, ...]
+Factors = tuple[tuple[Polynomial, int], ...]
+
+
+class Factored(NamedTuple):
+    """constant × above / below, where every factor starts with a positive term."""
+
+    constant: fmpq
+    above: Factors
+    below: Factors
+
+
+def ascending(polynomial: fmpz_mpoly, names: tuple[str, ...]) -> Polynomial:
+    terms = sorted(polynomial.terms(), key=lambda term: sum(term[0]))
+    return tuple(
+        Term(coefficient, tuple((name, int(power)) for name, power in zip(names, powers, strict=True) if power))
+        for powers, coefficient in terms
+    )
+
+
+def factorise(formula: Formula) -> Factored:
+    top, above = _factors(formula.numerator, formula.names)
+    bottom, below = _factors(formula.denominator, formula.names)
+    return Factored(fmpq(top, bottom), above, below)
+
+
+def _factors(polynomial: fmpz_mpoly, names: tuple[str, ...]) -> tuple[fmpz, Factors]:
+    # Two terms stay together: 1 − γ⁵ reads better than its factors.
+    keep_whole = len(polynomial) == 2 or polynomial.total_degree() > MAX_FACTORED_DEGREE
+    constant, found = _split_off_monomial(polynomial) if keep_whole else polynomial.factor()
+    factors = []
+    for factor, power in found:
+        terms = ascending(factor, names)
+        if terms[0].coefficient < 0:
+            terms = tuple(Term(-coefficient, powers) for coefficient, powers in terms)
+            constant *= (-1) ** power
+        factors.append((terms, int(power)))
+    return constant, tuple(sorted(factors, key=lambda factor: _reading_order(factor[0])))
+
+
+def _split_off_monomial(polynomial: fmpz_mpoly) -> tuple[fmpz, list[tuple[fmpz_mpoly, int]]]:
+    monomial = polynomial.term_content()
+    constant, factors = monomial.factor()
+    rest = polynomial / monomial
+    if rest.is_constant():
+        return constant * rest.leading_coefficient(), list(factors)
+    return constant, [*factors, (rest, 1)]
+
+
+def _reading_order(polynomial: Polynomial) -> tuple[bool, int, list[fmpz]]:
+    degree = sum(power for _, power in polynomial[-1].powers)
+    return len(polynomial) > 1, degree, [term.coefficient for term in polynomial]
+
+
+def plain_text(value: Value) -> str:
+    """The value as SymPy and our own parser read it."""
+    if isinstance(value, Unbounded):
+        return value.value
+    if not isinstance(value, Formula):
+        return str(value)
+    constant, above, below = factorise(value)
+    top, bottom = _product_text(abs(constant.p), above), _product_text(constant.q, below)
+    if constant > 0 and len(top) == 1 and not bottom and above and above[0][1] == 1:
+        return polynomial_text(above[0][0])
+    text = ("-" if constant < 0 else "") + ("*".join(top) or "1")
+    return text if not bottom else f"{text}/{bottom[0]}" if len(bottom) == 1 else f"{text}/({'*'.join(bottom)})"
+
+
+def polynomial_text(polynomial: Polynomial) -> str:
+    text = ""
+    for coefficient, powers in polynomial:
+        parts = [str(abs(coefficient))] if abs(coefficient) != 1 or not powers else []
+        parts += [_power_text(f"Symbol('{name}')" if iskeyword(name) else name, power) for name, power in powers]
+        text += (" - " if coefficient < 0 else " + ") + "*".join(parts)
+    return text[3:] if text[1] == "+" else "-" + text[3:]
+
+
+def _product_text(constant: fmpz, factors: Factors) -> list[str]:
+    texts = [
+        _power_text(f"({polynomial_text(factor)})" if len(factor) > 1 else polynomial_text(factor), power)
+        for factor, power in factors
+    ]
+    return texts if constant == 1 else [str(constant), *texts]
+
+
+def _power_text(base: str, power: int) -> str:
+    return base if power == 1 else f"{base}**{power}"

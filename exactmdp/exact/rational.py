@@ -1,0 +1,44 @@
+"""Rationals as decimals, with no float in between."""
+
+from flint import fmpq, fmpz
+
+ZERO, ONE = fmpq(0), fmpq(1)
+
+
+def decimal_places(number: fmpq) -> int | None:
+    """How many places write the number exactly, or None if its decimal never ends."""
+    bound = number.q.bit_length()
+    if pow(fmpz(10), bound, number.q):
+        return None
+    return len(decimal(number, bound).rstrip("0").partition(".")[2])
+
+
+def decimal(number: fmpq, places: int) -> str:
+    """The number rounded to so many places, halves away from zero."""
+    digits = str((abs(number) * fmpz(10) ** places + fmpq(1, 2)).floor()).zfill(places + 1)
+    sign = "-" if number < 0 and digits.strip("0") else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits
+
+
+def magnitude(number: fmpq) -> int:
+    """The e with 10^e ≤ |number| < 10^(e+1), for a number other than 0."""
+    exponent = (number.p.bit_length() - number.q.bit_length()) * 30103 // 100000 - 2
+    while fmpq(10) ** (exponent + 1) <= abs(number):
+        exponent += 1
+    return exponent
+
+
+def simplest_between(low: fmpq, high: fmpq) -> fmpq:
+    """The fraction with the smallest denominator in [low, high], from their continued fractions."""
+    if low <= 0 <= high:
+        return ZERO
+    if high < 0:
+        return -simplest_between(-high, -low)
+    quotients = []
+    while low.ceil() > high:
+        quotients.append(whole := low.floor())
+        low, high = 1 / (high - whole), 1 / (low - whole)
+    simplest = fmpq(low.ceil())
+    for whole in reversed(quotients):
+        simplest = whole + 1 / simplest
+    return simplest

@@ -1,0 +1,63 @@
+"""Fractions kept apart as numerator and denominator, so that a sum costs no greatest common divisor."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from flint import fmpq, fmpz, fmpz_poly
+
+from exactmdp.exact.formula import Number, polynomials_in, quotient, split
+
+# An fmpz, fmpz_poly or fmpz_mpoly. They share +, *, exact / and gcd, but no base class that says so.
+Whole: TypeAlias = Any
+
+
+class Ratio(NamedTuple):
+    numerator: Whole
+    denominator: Whole
+
+
+class Ring(NamedTuple):
+    """The integers, or the integer polynomials in some sorted symbols."""
+
+    symbols: tuple[str, ...] = ()
+
+    def split(self, number: Number) -> Ratio:
+        if not self.symbols:
+            return Ratio(number.numerator, number.denominator)
+        parts = split(number, self.symbols)
+        if len(self.symbols) > 1:
+            return Ratio(*parts)
+        dense = [fmpz_poly(), fmpz_poly()]
+        for polynomial, part in zip(dense, parts, strict=True):
+            for (power,), coefficient in part.terms():
+                polynomial[int(power)] = coefficient
+        return Ratio(*dense)
+
+    def share(self, numbers: Sequence[Number]) -> tuple[list[Whole], Whole]:
+        """The numerators over the least common denominator, and that denominator."""
+        ratios = [self.split(number) for number in numbers]
+        common = ratios[0].denominator
+        for _, denominator in ratios:
+            if denominator != common:
+                common *= denominator / denominator.gcd(common)
+        return [numerator * (common / denominator) for numerator, denominator in ratios], common
+
+    def fraction(self, numerator: Whole, denominator: Whole) -> Number:
+        """The quotient in lowest terms."""
+        if not self.symbols:
+            return fmpq(numerator, denominator)
+        return quotient(self.symbols, self._sparse(numerator), self._sparse(denominator))
+
+    def _sparse(self, element: Whole) -> Whole:
+        context = polynomials_in(self.symbols)
+        if isinstance(element, fmpz_poly):
+            return context.from_dict({(power,): c for power, c in enumerate(element.coeffs()) if c})
+        return context.constant(element) if isinstance(element, int | fmpz) else element
+
+
+class Row(NamedTuple):
+    """The right side of  x = (constant + γ·Σ weight·x[column]) / scale,  with (column, weight) terms."""
+
+    constant: Whole
+    terms: Sequence[tuple[int, Whole]]
+    scale: Whole

@@ -1,0 +1,1 @@
+"""Answers to documents, in a notation."""

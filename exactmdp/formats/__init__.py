@@ -1,0 +1,1 @@
+"""Files, arrays and environments to models, and back."""

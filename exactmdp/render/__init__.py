@@ -1,0 +1,1 @@
+"""Documents to text, LaTeX, Markdown and HTML. Knows no MDP."""

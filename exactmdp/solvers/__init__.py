@@ -1,0 +1,1 @@
+"""The algorithms. They use no names and print nothing."""
