@@ -1,0 +1,107 @@
+"""A scene as a TikZ picture. It needs the package tikz and its library arrows.meta."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from itertools import cycle
+
+from exactmdp.document.scene import DASHES, POINTS_PER_CM, Box, Ink, Label, Pen, Scene, Stroke, trimmed
+from exactmdp.render.latex_text import latex_text
+
+COLOURS: dict[Ink, str] = {
+    "black": "black",
+    "grey": "black!55",
+    "pale": "black!7",
+    "white": "white",
+    "blue": "blue!65!black",
+    "orange": "orange!75!black",
+    "green": "green!45!black",
+    "purple": "violet",
+    "red": "red!70!black",
+}
+ANCHORS = {"start": "anchor=west", "middle": "", "end": "anchor=east"}
+POINTS_PER_LINE = 6
+
+
+def picture(scene: Scene, width: float, height: float) -> str:
+    """The picture at its natural size, or shrunk to fit in so many points."""
+    frame = scene.frame
+    # The allowance covers the rounding of the frame's corners.
+    size = (frame.size + 0.02 + 0.02j) * POINTS_PER_CM
+    scale = math.floor(1000 * min(1, width / size.real, height / size.imag)) / 1000
+    used = dict.fromkeys(shape.pen for shape in scene.shapes if not isinstance(shape, Label) and shape.pen)
+    pens = {pen: f"mdp pen {number}" for number, pen in enumerate(used, 1)}
+    options = [
+        f"scale={scale:g}, transform shape, line join=round",
+        r"mdp text/.style={inner sep=0.7pt, text=black, font=\normalfont\fontsize{#1}{#1}\selectfont}",
+        *(f"{name}/.style={{{_pen(pen, scale)}}}" for pen, name in pens.items()),
+    ]
+    commands = [rf"\useasboundingbox {_rectangle(frame)}"]
+    for shape in scene.shapes:
+        match shape:
+            case Stroke():
+                commands.append(_stroke(shape, pens))
+            case Box():
+                commands.append(_box(shape, pens, scale))
+            case Label():
+                commands.append(_label(shape))
+    opening = "\\begin{tikzpicture}[" + ",\n    ".join(options) + "]"
+    return "\n".join([opening, *(f"  {command};" for command in commands), r"\end{tikzpicture}"])
+
+
+def _pen(pen: Pen, scale: float) -> str:
+    # TikZ scales neither lines nor arrowheads. Lines shrink less than the picture, to stay visible.
+    thinning = math.sqrt(scale)
+    dashes = zip(cycle(("on", "off")), DASHES[pen.dash])
+    pattern = " ".join(f"{state} {trimmed(length * thinning, 1)}pt" for state, length in dashes)
+    return _options(
+        f"draw={COLOURS[pen.ink]}",
+        f"line width={trimmed(pen.width * thinning)}pt",
+        f">={{Stealth[length={trimmed(pen.arrowhead * thinning, 1)}pt]}}",
+        pattern and f"dash pattern={pattern}",
+    )
+
+
+def _stroke(stroke: Stroke, pens: Mapping[Pen, str]) -> str:
+    points = [_point(point) for point in stroke.points]
+    if stroke.curved:
+        path = "{} .. controls {} and {} .. {}".format(*points)
+    else:
+        starts = range(0, len(points), POINTS_PER_LINE)
+        path = "\n    -- ".join(" -- ".join(points[start : start + POINTS_PER_LINE]) for start in starts)
+    return rf"\draw[{_options(pens[stroke.pen], '->' if stroke.arrow else '')}] {path}"
+
+
+def _box(box: Box, pens: Mapping[Pen, str], scale: float) -> str:
+    paint = _options(pens[box.pen] if box.pen else "", f"fill={COLOURS[box.fill]}" if box.fill else "")
+    radius = box.size.imag / 2
+    if not box.rounded:
+        return rf"\path[{paint}] {_rectangle(box)}"
+    if box.size.real == box.size.imag:
+        return rf"\path[{paint}] {_point(box.centre)} circle[radius={trimmed(radius, 3)}]"
+    return rf"\path[{paint}, rounded corners={trimmed(0.98 * radius * scale, 3)}cm] {_rectangle(box)}"
+
+
+def _label(label: Label) -> str:
+    options = _options(
+        f"mdp text={label.size}",
+        "" if label.ink == "black" else f"text={COLOURS[label.ink]}",
+        "rotate=90" if label.upright else "",
+        ANCHORS[label.anchor],
+        "fill=white" if label.opaque else "",
+    )
+    # An unseen bracket gives every label the same height and depth, and so a common baseline.
+    return rf"\node[{options}] at {_point(label.at)} {{\vphantom{{(}}{latex_text(label.text)}}}"
+
+
+def _rectangle(box: Box) -> str:
+    return " rectangle ".join(map(_point, box.hull))
+
+
+def _point(point: complex) -> str:
+    return f"({trimmed(point.real)},{trimmed(point.imag)})"
+
+
+def _options(*options: str) -> str:
+    return ", ".join(filter(None, options))
