@@ -1,0 +1,148 @@
+"""Maths as LaTeX, measured in ems."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable
+
+from exactmdp.document.maths import Blank, Expr, Fraction, Name, Num, Symbol
+from exactmdp.render.latex_escape import LIGATURE, OUTSIDE_TEXT, SYMBOLS, concatenated, drawable, escaped
+from exactmdp.render.metrics import SCRIPT, STRETCH, symbol_width, text_width
+from exactmdp.render.pieces import Piece, Run, Style, tallness, width
+from exactmdp.render.precedence import is_numeric
+from exactmdp.render.printer import Printer
+
+SMALL, LARGE = r"\tfrac", r"\dfrac"
+# The heights that things need beyond a line of text.
+TALL = {SMALL: 0.3, LARGE: 1.2, "limits": 1.7, "script": 0.1}
+OPERATOR_WIDTHS = {"·": 0.73, "+": 1.23, "−": 1.23, "×": 1.23, "→": 1.56, "←": 1.56, "⟹": 2.2, " ": 0}
+RELATION_WIDTH = 1.34
+FONTS = {"action": r"\textsf", "parameter": r"\textit"}
+FUNCTIONS = {"argmax": r"\operatorname*{argmax}", "argmin": r"\operatorname*{argmin}"}
+
+
+def latex_maths(expr: Expr) -> str:
+    return source(LatexPrinter().maths(expr))
+
+
+def source(run: Iterable[Piece]) -> str:
+    """The maths of a run. An operator at either end gets an empty operand, to keep its spacing."""
+    text = concatenated([piece.text for piece in run])
+    return re.sub(r"^ (?=\S+ )", "{} ", re.sub(r"( [-+]) $", r"\1 {}", text)).strip()
+
+
+class LatexPrinter(Printer):
+    """`numbers` and `formulas` are the commands for those kinds of fraction; with none, they get a slash."""
+
+    quad = 1
+    numbers = SMALL
+    formulas = LARGE
+    limits = False
+
+    def for_prose(self) -> LatexPrinter:
+        return self.but(numbers="", formulas="", limits=False)
+
+    def measure(self, text: str, style: Style) -> float:
+        return text_width(drawable(text), style)
+
+    def in_text(self, text: str) -> str:
+        """The argument of \\text, for text with no special character."""
+        return escaped(text)
+
+    def atom(self, atom: Num | Symbol | Name | Blank) -> Piece:
+        match atom:
+            case Num(digits):
+                return self._weighted(digits, text_width(digits), r"\mathbf")
+            case Symbol(glyph) if glyph in SYMBOLS or (
+                glyph.isascii() and glyph not in set(OUTSIDE_TEXT) - {*"[]"}
+            ):
+                command = SYMBOLS.get(glyph, glyph)
+                if glyph in "′ ":
+                    return Piece(command, symbol_width(glyph))
+                return self._weighted(command, symbol_width(glyph), r"\boldsymbol")
+            case Symbol(glyph):
+                return self._text(Name(glyph))
+            case Name():
+                return self._text(atom)
+        ems = 8 if atom.wide and self.room >= 8 else 3
+        return Piece(rf"\underline{{\hspace{{{ems}em}}}}", ems, tall=TALL[SMALL])
+
+    def operator(self, sign: str) -> Piece:
+        text = " " if sign == " " else f" {SYMBOLS.get(sign, sign)} "
+        return Piece(text, OPERATOR_WIDTHS.get(sign, RELATION_WIDTH))
+
+    def bracketed(self, run: Run, pair: str = "()") -> Run:
+        tall = tallness(run)
+        nested = any(piece.text.endswith(")") for piece in run)
+        size, ems = (
+            ("bigg", 0.75)
+            if tall >= TALL[LARGE]
+            else ("big", 0.46)
+            if tall >= TALL[SMALL] or nested
+            else ("", 0.4)
+        )
+        ends = (r"\lvert", r"\rvert") if pair == "||" else [SYMBOLS.get(end, end) for end in pair]
+        ems += 0.13 * (pair == "{}")
+        opening, closing = (
+            Piece(f"\\{size}{side}{end}" if size else end, ems) for side, end in zip("lr", ends, strict=True)
+        )
+        return [opening, *run, closing]
+
+    def function(self, name: str) -> Piece:
+        # The width allows for the thin space on either side.
+        ems = 0.34 + (1.45 if name == "sum" else text_width(name))
+        return Piece(FUNCTIONS.get(name, "\\" + name), ems)
+
+    def scripted(self, base: Piece, sub: Expr | None, sup: Expr | None) -> Piece:
+        text = "{" + base.text + "}" if re.search("[_^']", base.text) else base.text
+        small = self.for_prose().but(room=math.inf)
+        labels = {mark: small.maths(label) for mark, label in (("_", sub), ("^", sup)) if label}
+        for mark, run in labels.items():
+            label = source(run)
+            text += mark + (label if len(label) == 1 and label.isalnum() else "{" + label + "}")
+        beneath = self.limits and re.match(r"\\(sum|max|min|lim|operatorname)", base.text)
+        tall = TALL["limits"] if beneath else base.tall + TALL["script"]
+        return Piece(
+            text, base.width + SCRIPT * max(map(width, labels.values()), default=0) + 0.05, tall=tall
+        )
+
+    def stacked(self, fraction: Fraction) -> Piece | None:
+        command = self.numbers if is_numeric(fraction) else self.formulas
+        if not command:
+            return None
+        inner = self.but(room=math.inf, numbers=SMALL if command == LARGE else "", formulas="", limits=False)
+        above, below = inner.maths(fraction.numerator), inner.maths(fraction.denominator)
+        ems = max(width(above), width(below)) * (SCRIPT if command == SMALL else 1) + 0.24
+        tall = TALL[command] + tallness(above) + tallness(below)
+        return Piece(f"{command}{{{source(above)}}}{{{source(below)}}}", ems, tall=tall)
+
+    def radical(self, radicand: Expr) -> Piece | None:
+        run = self.but(room=math.inf).maths(radicand)
+        return Piece(rf"\sqrt{{{source(run)}}}", width(run) + 1, tall=tallness(run) + TALL["script"])
+
+    def _weighted(self, text: str, ems: float, command: str) -> Piece:
+        return Piece(f"{command}{{{text}}}", ems * STRETCH["strong"]) if self.bold else Piece(text, ems)
+
+    def _text(self, name: Name) -> Piece:
+        font = r"\textbf" if self.bold else FONTS.get(name.kind, r"\text")
+        style: Style = "strong" if self.bold else "emphasis" if name.kind == "parameter" else "plain"
+        sources, ems = [], 0.0
+        for part in re.split(f"([{re.escape(''.join(OUTSIDE_TEXT))}])", name.text):
+            if part in OUTSIDE_TEXT:
+                sources.append(OUTSIDE_TEXT[part])
+                ems += 0.84
+            elif part:
+                sources += [f"{font}{{{self.in_text(bit)}}}" for bit in LIGATURE.split(part)]
+                ems += self.measure(part, style)
+        return Piece(concatenated(sources) or "{}", ems)
+
+
+class WebPrinter(LatexPrinter):
+    """LaTeX for KaTeX, MathJax and MathML, which take any character as it is."""
+
+    def measure(self, text: str, style: Style) -> float:
+        return text_width(text, style)
+
+    def in_text(self, text: str) -> str:
+        return text

@@ -1,0 +1,114 @@
+"""Printed text as measured pieces, and the one line-breaker that every format shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple, TypeAlias
+
+FORCED = -1
+GLUED = 1000
+
+Style: TypeAlias = Literal["maths", "relation", "plain", "action", "strong", "emphasis", "code"]
+
+
+class Piece(NamedTuple):
+    """Something that is never split: maths as the format writes it, or prose that is not yet escaped.
+
+    `cost` is that of a line break before it: its depth in the tree, or `FORCED`, or `GLUED`.
+    `tall` is the height that it needs beyond a line of text.
+    """
+
+    text: str
+    width: float
+    style: Style = "maths"
+    cost: int = GLUED
+    tall: float = 0
+
+    @property
+    def is_maths(self) -> bool:
+        return self.style in ("maths", "relation")
+
+
+Run: TypeAlias = list[Piece]
+
+
+def width(run: Iterable[Piece]) -> float:
+    return sum(piece.width for piece in run)
+
+
+def tallness(run: Iterable[Piece]) -> float:
+    return max((piece.tall for piece in run), default=0)
+
+
+def widest_word(run: Run) -> float:
+    """The width of the widest part that has no good place for a break."""
+    return max(map(width, words(run)), default=0)
+
+
+def breakable(parts: Iterable[Run]) -> Run:
+    """The parts in a row. A break between two of them is better than any inside one."""
+    run: Run = []
+    for part in parts:
+        start = len(run)
+        run += [
+            piece._replace(cost=piece.cost + 1) if FORCED < piece.cost < GLUED else piece for piece in part
+        ]
+        if start and part:
+            run[start] = run[start]._replace(cost=0)
+    return run
+
+
+def fill(run: Run, room: float, indent: float = 0) -> list[Run]:
+    """Lines no wider than `room`, broken as near the root of the tree as can be.
+
+    Later lines leave space for an `indent`, unless they start with a relation.
+    """
+    lines: list[Run] = [[]]
+    left = room
+
+    def fresh(part: Run) -> float:
+        return room if part[0].style == "relation" else room - indent
+
+    def new_line(part: Run) -> Run:
+        nonlocal left
+        left = fresh(part)
+        lines.append([])
+        return part[1:] if part[0].text == " " else part
+
+    def place(part: Run) -> None:
+        nonlocal left
+        cost = min((piece.cost for piece in part[1:]), default=GLUED)
+        if width(part) > left and lines[-1]:
+            follows_link = part[0].style == "relation" and any(p.style == "relation" for p in lines[-1])
+            if width(part) <= fresh(part) or cost == GLUED or follows_link:
+                part = new_line(part)
+        if len(part) > 1 and (width(part) > left or cost == FORCED):
+            for smaller in _split(part, cost):
+                place(new_line(smaller) if smaller[0].cost == cost == FORCED and lines[-1] else smaller)
+        else:
+            lines[-1] += part
+            left -= width(part)
+
+    place(run)
+    return [line for line in lines if line] or [[]]
+
+
+def words(run: Run) -> Iterator[Run]:
+    """The run, split at every good place for a break."""
+    return _split(run, GLUED - 1)
+
+
+def spans(run: Run) -> Iterator[tuple[Style, Run]]:
+    """The stretches of one style, with all maths as one."""
+    for style, pieces in groupby(run, _style):
+        yield style, list(pieces)
+
+
+def _style(piece: Piece) -> Style:
+    return "maths" if piece.is_maths else piece.style
+
+
+def _split(run: Sequence[Piece], cost: int) -> Iterator[Run]:
+    starts = [index for index, piece in enumerate(run) if not index or piece.cost <= cost]
+    return (list(run[start:end]) for start, end in zip(starts, [*starts[1:], len(run)], strict=False))
