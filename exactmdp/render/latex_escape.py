@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from exactmdp.render.names import GREEK, code_point
 
@@ -23,11 +24,10 @@ OUTSIDE_TEXT = {
     "}": r"\rbrace", "[": r"\lbrack", "]": r"\rbrack", "<": "{<}", ">": "{>}", "~": r"{\sim}", "|": r"\vert",
     "*": r"{\ast}", "^": r"\hat{\ }", "`": r"\grave{\ }",
 }
-TEXT = {
-    "_": r"\_", "%": r"\%", "&": r"\&", "#": r"\#", "$": r"\$", "{": r"\{", "}": r"\}", "[": "{[}", "]": "{]}",
-    "*": "{*}", "\\": r"\textbackslash{}", "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
-    "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "`": r"\textasciigrave{}", '"': r"\texttt{\char34}",
-    "\u00a0": "~", "…": r"\dots{}",
+TEXT = {special: "\\" + special for special in "_%&#${}"} | {
+    "[": "{[}", "]": "{]}", "*": "{*}", "\\": r"\textbackslash{}", "<": r"\textless{}",
+    ">": r"\textgreater{}", "|": r"\textbar{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "`": r"\textasciigrave{}", '"': r"\texttt{\char34}", "\u00a0": "~", "…": r"\dots{}",
 }
 # fmt: on
 TEXT |= {
@@ -61,7 +61,7 @@ def escaped(text: str) -> str:
 
 def concatenated(sources: list[str]) -> str:
     """Bits of maths in a row, with a space wherever a command would run into a letter."""
-    for index, (source, following) in enumerate(zip(sources, sources[1:], strict=False)):
+    for index, (source, following) in enumerate(pairwise(list(sources))):
         if following[:1].isalnum() and re.search(r"\\[A-Za-z]+$|[_^]\w$", source):
             sources[index] += " "
     return "".join(sources)

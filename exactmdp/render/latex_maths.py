@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
+from typing import Self
 
 from exactmdp.document.maths import Blank, Expr, Fraction, Name, Num, Symbol
 from exactmdp.render.latex_escape import LIGATURE, OUTSIDE_TEXT, SYMBOLS, concatenated, drawable, escaped
@@ -36,11 +37,12 @@ class LatexPrinter(Printer):
     """`numbers` and `formulas` are the commands for those kinds of fraction; with none, they get a slash."""
 
     quad = 1
+    indent = Piece(r"\quad{}", 1)
     numbers = SMALL
     formulas = LARGE
     limits = False
 
-    def for_prose(self) -> LatexPrinter:
+    def for_prose(self) -> Self:
         return self.but(numbers="", formulas="", limits=False)
 
     def measure(self, text: str, style: Style) -> float:

@@ -63,7 +63,7 @@ def is_numeric(expr: Expr) -> bool:
 
 def needs_dot(left: Expr, right: Expr) -> bool:
     """Whether two factors would be misread side by side."""
-    before, after = _edge(left, -1), _edge(right, 0)
+    before, after = edge(left, -1), edge(right, 0)
     if (
         isinstance(after, Num | Fraction | Blank)
         or isinstance(before, Blank)
@@ -76,12 +76,13 @@ def needs_dot(left: Expr, right: Expr) -> bool:
     return (isinstance(before, Call) and before.function != "") or Symbol("∞") in (before, after)
 
 
-def _edge(expr: Expr, end: int) -> Expr:
+def edge(expr: Expr, end: int) -> Expr:
+    """What is printed first (0) or last (−1) in a factor."""
     match seen := visible(expr):
         case Product(factors):
-            return _edge(factors[end], end)
+            return edge(factors[end], end)
         case Power(base):
-            return _edge(base, end)
+            return edge(base, end)
     return seen
 
 

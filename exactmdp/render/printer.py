@@ -20,6 +20,7 @@ from exactmdp.render.precedence import (
     PRODUCT,
     QUOTIENT,
     SUM,
+    edge,
     level,
     needs_dot,
     visible,
@@ -27,12 +28,14 @@ from exactmdp.render.precedence import (
 
 CONTINUED = "↩"
 SHORT_NAME = 24
+SPARE_QUADS = 3
 
 
 class Printer(ABC):
     """No piece that it prints is wider than `room`. `quad` is the gap between columns."""
 
     quad: float
+    indent: Piece
     room = math.inf
     bold = False
 
@@ -68,6 +71,10 @@ class Printer(ABC):
     def runs_on(self, factor: Run) -> bool:
         """Whether something set right after this factor would look like part of it."""
         return False
+
+    def for_prose(self) -> Self:
+        """The printer for maths that must keep to the height of a line."""
+        return self
 
     def but(self, **changes: object) -> Self:
         changed = copy(self)
@@ -140,7 +147,8 @@ class Printer(ABC):
         raise TypeError(f"cannot print {expr!r}")
 
     def _fits(self, piece: Piece | None) -> Run:
-        return [piece] if piece and piece.width <= self.room else []
+        """The piece, if a line has room for it and a sign before it."""
+        return [piece] if piece and piece.width <= self.room - SPARE_QUADS * self.quad else []
 
     def _fraction(self, fraction: m.Fraction) -> Run:
         return self._fits(self.stacked(fraction)) or breakable(
@@ -166,7 +174,7 @@ class Printer(ABC):
         return breakable(parts)
 
     def _dot_between(self, left: m.Expr, printed: Run, right: m.Expr) -> bool:
-        seen = visible(left)
+        seen = edge(left, -1)
         slashed = isinstance(seen, m.Fraction) and not self._fits(self.stacked(seen))
         return slashed or self.runs_on(printed) or needs_dot(left, right)
 
@@ -209,6 +217,8 @@ class Printer(ABC):
     def _name(self, name: m.Name) -> Run:
         if letter := as_letter(name):
             return self._bare(letter)
+        if name.text.isascii() and name.text.isdigit():
+            return self._bare(m.Num(name.text))
         return self._phrase(printable(name.text), lambda part: self.atom(m.Name(part, name.kind)))
 
     def _inline(self, inline: Inline) -> Run:
@@ -239,15 +249,16 @@ class Printer(ABC):
 
     def _cut(self, text: str, piece: Callable[[str], Piece]) -> Run:
         """A word or a number. If no line holds it, it takes several, each with a mark at its end."""
-        if whole := self._fits(piece(text)):
-            return whole
+        if (whole := piece(text)).width <= self.room:
+            return [whole]
         mark = self.symbol(CONTINUED)
-        chunks, left = [""], self.room - mark.width
+        room = self.room - mark.width - SPARE_QUADS * self.quad
+        chunks, left = [""], room
         for character in text:
             needed = piece(character).width
             if needed > left and chunks[-1]:
                 chunks.append("")
-                left = self.room - mark.width
+                left = room
             chunks[-1] += character
             left -= needed
         first, *rest = map(piece, chunks)

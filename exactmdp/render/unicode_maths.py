@@ -33,6 +33,7 @@ def cells(text: str) -> int:
 
 class UnicodePrinter(Printer):
     quad = 2
+    indent = Piece("  ", 2)
 
     def measure(self, text: str, style: Style) -> float:
         return cells(text)
@@ -65,7 +66,7 @@ class UnicodePrinter(Printer):
         text = written(self.but(room=math.inf).maths(label))
         if text.isascii() and text.isdigit():
             return text.translate(small)
-        if re.fullmatch(r"[^\W_]+[′*]?|.|\([^()]*\)", text) and (
+        if re.fullmatch(r"\w+[′*]?|.|\([^()]*\)", text) and (
             mark == "_" or not re.search(r"[\d²³¹⁰-⁹]", text)
         ):
             return mark + text

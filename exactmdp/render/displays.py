@@ -1,0 +1,132 @@
+"""Equations, systems and results, each in the best layout that fits the page."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from exactmdp.document.blocks import Equations, Line, Results, System, SystemRow
+from exactmdp.document.maths import Chain, Neg, Sum
+from exactmdp.render.grid import Cell, Column, Grid, Row, hanging, tag_room
+from exactmdp.render.pieces import Run, breakable, widest_word, width
+from exactmdp.render.precedence import NEGATIVE, SUM
+from exactmdp.render.printer import Printer
+
+SIDES = (Column("r"), Column("l", apart=False))
+# The most of the page that left-hand sides may take from lines that must be broken.
+LEFT_SHARE = 0.4
+
+
+class _Printed(NamedTuple):
+    source: Run
+    left: Run
+    right: Run
+    arrow: Run
+    result_left: Run
+    result_right: Run
+    note: Run
+    tag: Run
+
+
+def equations(block: Equations, printer: Printer) -> Grid:
+    """One row for each line; or else broken right-hand sides; or else everything broken, flush left."""
+    tags = [_tag(line.tag, printer) for line in block.lines]
+    inner = printer.but(room=printer.room - tag_room(tags, printer.quad))
+    lines = [_printed(line, tag, inner) for line, tag in zip(block.lines, tags, strict=True)]
+    columns = [Column("l"), *SIDES, Column("l"), Column("r", apart=False), SIDES[1], Column("l")]
+    grid = Grid(
+        columns, [Row([[run] for run in line[:-1]], line.tag) for line in lines]
+    ).without_empty_columns()
+    return grid if _fits(grid, printer) else _broken(lines, inner).without_empty_columns()
+
+
+def system(block: System, printer: Printer) -> Grid:
+    unknowns = sorted({column for row in block.rows for column in row.columns})
+    if 0 < len(unknowns) * 2 * printer.quad <= printer.room:
+        signs_and_terms = [Column("l", apart=False), Column("r", apart=False)] * len(unknowns)
+        rows = [_system_row(row, unknowns, printer) for row in block.rows]
+        grid = Grid([*signs_and_terms, SIDES[1], Column("l")], rows).without_empty_columns()
+        if _fits(grid, printer):
+            return grid
+    return equations(Equations([Line(row.chain, tag=row.tag, note=row.note) for row in block.rows]), printer)
+
+
+def results(block: Results, printer: Printer) -> Grid:
+    """As few rows as fit, filled evenly."""
+    sides = [[[side] for side in _sides(chain, printer)] for chain in block.chains]
+    for most in range(min(len(sides), int(printer.room / (5 * printer.quad))), 1, -1):
+        across = math.ceil(len(sides) / math.ceil(len(sides) / most))
+        padded = sides + [[[], []]] * (-len(sides) % across)
+        rows = [
+            Row([cell for pair in padded[start : start + across] for cell in pair])
+            for start in range(0, len(padded), across)
+        ]
+        grid = Grid(SIDES * across, rows).without_empty_columns()
+        if _fits(grid, printer, spare=(across - 1) * printer.quad / 2):
+            return grid
+    return equations(Equations([Line(chain) for chain in block.chains]), printer)
+
+
+def _fits(grid: Grid, printer: Printer, spare: float = 0) -> bool:
+    return grid.width(printer.quad) + spare <= printer.room
+
+
+def _sides(chain: Chain, printer: Printer) -> tuple[Run, Run]:
+    first = printer.maths(chain.first, SUM)
+    return (first, printer.links(chain.links)) if chain.links else ([], first)
+
+
+def _tag(tag: str, printer: Printer) -> Run:
+    return printer.prose([f"({tag})"]) if tag else []
+
+
+def _printed(line: Line, tag: Run, printer: Printer) -> _Printed:
+    arrow = [printer.operator("⟹")._replace(style="relation")] if line.result else []
+    result = _sides(line.result, printer) if line.result else ([], [])
+    note = printer.for_prose().prose(line.note)
+    return _Printed(_tag(line.source, printer), *_sides(line.chain, printer), arrow, *result, note, tag)
+
+
+def _broken(lines: Sequence[_Printed], printer: Printer) -> Grid:
+    sources = max(width(line.source) for line in lines)
+    room = printer.room - max(width(line.left) for line in lines) - (sources and sources + printer.quad)
+    widest = max(widest_word(run) for line in lines for run in line[2:-1])
+    if room >= max((1 - LEFT_SHARE) * printer.room, widest + printer.quad):
+        rows = [
+            Row([[line.source], [line.left], _continued(line.right, line, room, printer)], line.tag)
+            for line in lines
+        ]
+        return Grid([Column("l"), *SIDES], rows)
+    rows = []
+    for line in lines:
+        source = [*line.source, printer.indent] if line.source else []
+        chain = breakable([source + line.left, line.right])
+        rows.append(Row([_continued(chain, line, printer.room, printer)], line.tag))
+    return Grid([Column("l")], rows)
+
+
+def _continued(chain: Run, line: _Printed, room: float, printer: Printer) -> Cell:
+    """The chain, then its result and its note, each on the same line if it fits there."""
+    cell = hanging(chain, room, printer.indent)
+    for after in (breakable([line.arrow + line.result_left, line.result_right]), line.note):
+        if after and width(cell[-1]) + printer.quad + width(after) <= room:
+            cell[-1] = [*cell[-1], printer.indent, *after]
+        elif after:
+            cell += hanging(after, room, printer.indent)
+    return cell
+
+
+def _system_row(row: SystemRow, unknowns: Sequence[int], printer: Printer) -> Row:
+    left = row.chain.first
+    terms = left.terms if isinstance(left, Sum) else (left,)
+    cells: dict[int, tuple[Run, Run]] = {}
+    for column, term in zip(row.columns or unknowns[-1:], terms, strict=False):
+        sign, *body = printer.term(term)
+        if not cells and column == unknowns[0]:
+            cells[column] = [], printer.maths(term, NEGATIVE)
+        else:
+            cells[column] = [sign] if cells or isinstance(term, Neg) else [], body
+    runs = [run for column in unknowns for run in cells.get(column, ([], []))]
+    runs += [printer.links(row.chain.links), printer.for_prose().prose(row.note)]
+    return Row([[run] for run in runs], _tag(row.tag, printer))

@@ -1,0 +1,152 @@
+"""A table that fits the page: wrapped, split by columns or, failing that, written out row by row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from exactmdp.document.blocks import Table, Text
+from exactmdp.document.maths import Chain
+from exactmdp.render.grid import Cell, Column, Grid, Row, hanging
+from exactmdp.render.pieces import Run, breakable, fill, widest_word, width
+from exactmdp.render.precedence import SUM
+from exactmdp.render.printer import Printer
+
+# A column is not wrapped to less than this much of the page.
+PROSE_SHARE, MATHS_SHARE = 0.19, 0.4
+
+
+def tables(table: Table, printer: Printer) -> list[Grid]:
+    rows = [row for group in table.groups for row in group]
+    if not rows:
+        return []
+    opens = [not index for group in table.groups for index in range(len(group))]
+    columns = [
+        _Column(_at(table.header, index), [_at(row, index) for row in rows], align, printer)
+        for index, align in enumerate(table.align)
+    ]
+    keys, others = columns[: table.keys], columns[table.keys :]
+    if any(_slack([*keys, *other], printer) < 0 for other in [[], *([other] for other in others)]):
+        return [_records(keys, others, printer)]
+    return [_grid(part, opens, printer) for part in _parts(keys, others, printer)]
+
+
+class _Column:
+    """The printed cells of a column, with the width it would like and the least it can take."""
+
+    def __init__(self, header: Text, texts: Sequence[Text], align: str, printer: Printer) -> None:
+        self.align, self.printer, self.texts = align, printer, texts
+        self.header = printer.for_prose().prose(header)
+        self.runs = [self._printed(text) for text in texts]
+        self.is_maths = all(piece.is_maths for run in self.runs for piece in run)
+        self.natural = max(map(width, [self.header, *self.runs]))
+        if align == "=":
+            self.natural = max(self.natural, sum(self._part_widths))
+
+    @cached_property
+    def least(self) -> float:
+        word = max(map(widest_word, self.runs)) + self.is_maths * self.printer.quad
+        share = (MATHS_SHARE if self.is_maths else PROSE_SHARE) * self.printer.room
+        return min(self.natural, max(word, widest_word(self.header), min(share, max(map(width, self.runs)))))
+
+    def laid_out(self, room: float) -> tuple[list[Column], list[list[Cell]]]:
+        """The columns that it becomes, and their cells, row by row from the header."""
+        header = fill(self.header, room)
+        if self.align == "=":
+            head, exact, decimal = self._part_widths
+            left = room - exact - decimal
+            word = max(widest_word(self.header), *(widest_word(parts[0]) for parts in self._parts))
+            if left >= min(head, max(word + self.printer.quad, room / 2)) - 1e-9:
+                columns = [Column("l" if exact else "r"), Column("l", apart=False), Column("l", apart=False)]
+                lined_up = [self._lined_up(parts, left + 1e-9) for parts in self._parts]
+                return columns, [[fill(self.header, left + 1e-9), [], []], *lined_up]
+        cells = [self._wrapped(run, room) for run in self.runs]
+        wraps = any(len(cell) > 1 for cell in cells)
+        return [Column("l" if wraps or self.align == "=" else self.align)], [
+            [cell] for cell in [header, *cells]
+        ]
+
+    def _printed(self, text: Text) -> Run:
+        in_a_sentence = any(isinstance(inline, str) and inline.strip(" ,;()") for inline in text)
+        return (self.printer.for_prose() if in_a_sentence else self.printer).prose(text)
+
+    def _wrapped(self, run: Run, room: float) -> Cell:
+        return hanging(run, room, self.printer.indent) if self.is_maths else fill(run, room)
+
+    def _lined_up(self, parts: tuple[Run, Run, Run], room: float) -> list[Cell]:
+        head = self._wrapped(parts[0], room)
+        above: Cell = [[]] * (len(head) - 1)
+        return [head, [*above, parts[1]], [*above, parts[2]]]
+
+    @cached_property
+    def _parts(self) -> list[tuple[Run, Run, Run]]:
+        """Each cell as its working, its `= exact` and its `≈ decimal`."""
+        return [
+            _ends_apart(text[0], self.printer)
+            if len(text) == 1 and isinstance(text[0], Chain)
+            else (run, [], [])
+            for text, run in zip(self.texts, self.runs, strict=True)
+        ]
+
+    @cached_property
+    def _part_widths(self) -> list[float]:
+        head, *ends = (max(map(width, runs)) for runs in zip(*self._parts, strict=True))
+        return [max(head, width(self.header)), *ends]
+
+
+def _at(row: Sequence[Text], index: int) -> Text:
+    return row[index] if index < len(row) else ()
+
+
+def _ends_apart(chain: Chain, printer: Printer) -> tuple[Run, Run, Run]:
+    links = list(chain.links)
+    decimal = [links.pop()] if links and links[-1][0] == "≈" else []
+    exact = [links.pop()] if links else []
+    return printer.links(links, printer.maths(chain.first, SUM)), printer.links(exact), printer.links(decimal)
+
+
+def _slack(columns: Sequence[_Column], printer: Printer) -> float:
+    return printer.room - sum(column.least for column in columns) - (len(columns) - 1) * printer.quad
+
+
+def _parts(keys: list[_Column], others: list[_Column], printer: Printer) -> Iterator[list[_Column]]:
+    part: list[_Column] = []
+    for column in others:
+        if _slack([*keys, *part, column], printer) < 0:
+            yield keys + part
+            part = []
+        part.append(column)
+    yield keys + part
+
+
+def _grid(columns: Sequence[_Column], opens: Sequence[bool], printer: Printer) -> Grid:
+    slack, rooms = _slack(columns, printer), {}
+    # Columns that lack little are made whole first, and the widest share what is left.
+    for served, column in enumerate(sorted(columns, key=lambda column: column.natural - column.least)):
+        extra = min(column.natural - column.least, slack / (len(columns) - served))
+        rooms[column], slack = column.least + extra + 1e-6, slack - extra
+    laid_out = [column.laid_out(rooms[column]) for column in columns]
+    header, *rows = (
+        [cell for cells in row for cell in cells]
+        for row in zip(*(cells for _, cells in laid_out), strict=True)
+    )
+    return Grid(
+        [part for parts, _ in laid_out for part in parts],
+        [Row(cells, opens_group=first) for cells, first in zip(rows, opens, strict=True)],
+        Row(header) if any(map(any, header)) else None,
+    ).without_empty_columns()
+
+
+def _records(keys: Sequence[_Column], others: Sequence[_Column], printer: Printer) -> Grid:
+    """Each cell on lines of its own, after the name of its column."""
+    columns, colon = [*keys, *others], printer.prose([": "])
+    rows = []
+    for runs in zip(*(column.runs for column in columns), strict=True):
+        entries = [
+            breakable([column.header + colon[:1], colon[1:] + run]) if column.header else run
+            for column, run in zip(columns, runs, strict=True)
+            if run
+        ]
+        cells = [hanging(entry, printer.room, printer.indent) for entry in entries]
+        rows += [Row([cell], opens_group=not index) for index, cell in enumerate(cells)]
+    return Grid([Column("l")], rows)

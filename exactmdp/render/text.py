@@ -1,0 +1,80 @@
+"""A document as plain text that fits a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from exactmdp.document import blocks as b
+from exactmdp.render import displays
+from exactmdp.render.grid import Grid, Row
+from exactmdp.render.pieces import Run, fill, width
+from exactmdp.render.tables import tables
+from exactmdp.render.unicode_maths import UnicodePrinter, cells, written
+
+NARROWEST = 20
+MARGIN = "  "
+
+
+def render(document: b.Document, width: int = 100) -> str:
+    """The document in lines of at most `width` terminal cells."""
+    printer = UnicodePrinter().but(room=max(width, NARROWEST))
+    parts = [_underlined([document.title], "═", printer) + _wrapped(document.subtitle, printer)]
+    parts += _blocks(document.summary, printer)
+    for number, section in enumerate(document.sections, 1):
+        parts.append(_underlined([f"{number}. ", *section.title], "─", printer))
+        parts += _blocks(section.blocks, printer)
+    return "\n\n".join("\n".join(line.rstrip() for line in part) for part in parts if part) + "\n"
+
+
+def _blocks(blocks: Sequence[b.Block], printer: UnicodePrinter) -> Iterator[list[str]]:
+    for block in blocks:
+        match block:
+            case b.Paragraph(text, lead):
+                yield _wrapped([lead, " ", *text] if lead else text, printer)
+            case b.Equations():
+                yield _drawn(displays.equations(block, printer), printer)
+            case b.System():
+                yield _drawn(displays.system(block, printer), printer)
+            case b.Results():
+                yield _drawn(displays.results(block, printer), printer)
+            case b.Table():
+                yield from (_drawn(grid, printer) for grid in tables(block, printer))
+            case b.Figure():
+                yield from _blocks(block.instead, printer)
+            case b.Space(lines):
+                yield [""] * lines
+
+
+def _wrapped(text: b.Text, printer: UnicodePrinter) -> list[str]:
+    return [written(line).strip() for line in fill(printer.prose(text), printer.room) if line]
+
+
+def _underlined(text: b.Text, rule: str, printer: UnicodePrinter) -> list[str]:
+    lines = _wrapped(text, printer)
+    return lines and [*lines, rule * max(map(cells, lines))]
+
+
+def _drawn(grid: Grid, printer: UnicodePrinter) -> list[str]:
+    widths, whole = grid.widths(), int(grid.width(printer.quad))
+
+    def row_lines(row: Row) -> list[str]:
+        lines = [_line(runs, grid, widths) for runs in row.lines()]
+        if row.tag:
+            lines[-1] += " " * (whole - cells(lines[-1]) - int(width(row.tag))) + written(row.tag)
+        return lines
+
+    lines = [*row_lines(grid.header), "─" * whole] if grid.header else []
+    spaced = grid.has_groups
+    for index, row in enumerate(grid.rows):
+        lines += [""] * bool(index and spaced and row.opens_group) + row_lines(row)
+    margin = MARGIN if whole + len(MARGIN) <= printer.room else ""
+    return [margin + line for line in lines]
+
+
+def _line(runs: Sequence[Run], grid: Grid, widths: Sequence[float]) -> str:
+    line = ""
+    for index, (run, column, room) in enumerate(zip(runs, grid.columns, widths, strict=True)):
+        spare = int(room - width(run))
+        before = {"l": 0, "c": spare // 2, "r": spare}[column.align]
+        line += MARGIN * bool(index and column.apart) + " " * before + written(run) + " " * (spare - before)
+    return line
