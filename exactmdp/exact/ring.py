@@ -1,6 +1,6 @@
 """Fractions kept apart as numerator and denominator, so that a sum costs no greatest common divisor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpz, fmpz_poly
@@ -14,6 +14,14 @@ Whole: TypeAlias = Any
 class Ratio(NamedTuple):
     numerator: Whole
     denominator: Whole
+
+
+def common_multiple(wholes: Iterable[Whole]) -> Whole:
+    common, *rest = wholes
+    for whole in rest:
+        if whole != common:
+            common = common * (whole / whole.gcd(common))
+    return common
 
 
 class Ring(NamedTuple):
@@ -36,10 +44,7 @@ class Ring(NamedTuple):
     def share(self, numbers: Sequence[Number]) -> tuple[list[Whole], Whole]:
         """The numerators over the least common denominator, and that denominator."""
         ratios = [self.split(number) for number in numbers]
-        common = ratios[0].denominator
-        for _, denominator in ratios:
-            if denominator != common:
-                common *= denominator / denominator.gcd(common)
+        common = common_multiple(denominator for _, denominator in ratios)
         return [numerator * (common / denominator) for numerator, denominator in ratios], common
 
     def fraction(self, numerator: Whole, denominator: Whole) -> Number:

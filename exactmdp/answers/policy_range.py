@@ -1,0 +1,108 @@
+"""Where a given policy is optimal, as one symbol runs over its range."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from exactmdp.answers.regions import Regions
+from exactmdp.answers.stationary import PolicyValue
+from exactmdp.errors import ExactMDPError
+from exactmdp.exact.formula import Unbounded, Value
+from exactmdp.exact.order import Beside, Order, Span, pieces
+from exactmdp.exact.ring import Ring
+from exactmdp.exact.roots import Root
+from exactmdp.solvers.policy_iteration import compare_actions
+from exactmdp.solvers.regions import Region
+
+
+class Deviation(NamedTuple):
+    """An action that beats the policy just past an end of its range."""
+
+    state: int
+    action: int
+
+
+class OptimalRange(NamedTuple):
+    """An interval, or a single point if its ends are equal. An end that is not `closed` is left out."""
+
+    span: Span
+    closed: tuple[bool, bool]
+    before: Deviation | None
+    after: Deviation | None
+
+
+def optimal_ranges(evaluation: PolicyValue) -> list[OptimalRange]:
+    """The longest ranges on which the policy attains the optimal values in every state."""
+    question = evaluation.question
+    optimum = Regions(replace(question, command="solve", policy=None))
+    states = range(len(question.model.states))
+
+    def attains(region: Region, order: Order) -> bool:
+        return all(evaluation.worth.value(state, order) == region.value(state) for state in states)
+
+    # Points and open intervals in turn, each with whether the policy is optimal there.
+    cells: list[tuple[Span, bool, Region]] = []
+    for region in optimum.regions:
+        for span in _cut(region):
+            for piece, optimal in pieces(partial(attains, region), span, question.model.minimises):
+                cells.append((Span(piece.start, piece.start), _optimal_at(evaluation, optimum, piece.start, region), region))
+                cells.append((piece, optimal, region))
+    end = None if optimum.stops_short_of_one else question.span.end
+    cells.append((Span(end, end), _optimal_at(evaluation, optimum, end, optimum.regions[-1]), optimum.regions[-1]))
+
+    ranges, first = [], None
+    for place, (_, optimal, _) in enumerate([*cells, (question.span, False, optimum.regions[-1])]):
+        if optimal and first is None:
+            first = place
+        elif not optimal and first is not None:
+            last = place - 1
+            span = Span(cells[first][0].start, cells[last][0].end)
+            below, above = first - 1 - first % 2, last + 1 + last % 2
+            before = _deviation(evaluation, cells[below][2], span.start, -1) if below > 0 else None
+            after = _deviation(evaluation, cells[above][2], span.end, +1) if above < len(cells) else None
+            ranges.append(OptimalRange(span, (first % 2 == 0, last % 2 == 0), before, after))
+            first = None
+    return ranges
+
+
+def _cut(region: Region) -> list[Span]:
+    points = [region.span.start, *region.inner_points, region.span.end]
+    return [Span(start, end) for start, end in pairwise(points)]
+
+
+def _optimal_at(evaluation: PolicyValue, optimum: Regions, point: Root | None, region: Region) -> bool:
+    if point is None or (found := optimum.at(point, region)).fault:
+        return False
+    question = evaluation.question
+    if found.values is None:
+        # The graph is the same as nearby, so the two formulas only have to meet.
+        order = Beside(question.model.minimises, question.span, point, 0)
+        pairs = [(evaluation.worth.value(s, order), region.worth.value(s, order)) for s in range(len(found.plan))]
+        return all(ours == best or _meet(question.process.ring, point, ours, best) for ours, best in pairs)
+    try:
+        there = PolicyValue(question.at({optimum.symbol: point.low}))
+    except ExactMDPError:
+        return False
+    return all(there.value(state) == value for state, value in enumerate(found.values))
+
+
+def _meet(ring: Ring, point: Root, ours: Value, best: Value) -> bool:
+    if isinstance(ours, Unbounded) or isinstance(best, Unbounded):
+        return False
+    return not point.sign_of(ring.split(ours - best).numerator)
+
+
+def _deviation(evaluation: PolicyValue, beyond: Region, point: Root | None, side: int) -> Deviation | None:
+    """A change of one action that improves the policy just past a point; else one that the optimum makes there."""
+    question = evaluation.question
+    assert question.policy is not None
+    plan = [next(iter(mix), 0) for mix in question.policy]
+    improved = compare_actions(plan, evaluation.worth, Beside(question.model.minimises, question.span, point, side)).improved
+    changes = (
+        Deviation(state, action)
+        for other in (improved, beyond.plan)
+        for state, action in enumerate(other)
+        if action != plan[state]
+    )
+    return next(changes, None)

@@ -1,0 +1,120 @@
+"""Answers for every value of one symbol."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from exactmdp.answers.iterates import Iterates, first_iterate
+from exactmdp.answers.question import Question
+from exactmdp.answers.stationary import Optimum
+from exactmdp.errors import ExactMDPError
+from exactmdp.exact.formula import GAMMA, Unbounded, Value, substitute
+from exactmdp.exact.order import Beside
+from exactmdp.exact.rational import ONE
+from exactmdp.exact.roots import Root
+from exactmdp.model.process import Plan
+from exactmdp.progress import counted
+from exactmdp.solvers.policy_iteration import Candidates, policy_iteration
+from exactmdp.solvers.regions import Region, optimal_regions, swept_regions
+from exactmdp.solvers.sweeps import Iterate
+
+
+class AtPoint(NamedTuple):
+    """Who is optimal exactly at a point. `values` are there if it is rational; `fault` if it has no answer."""
+
+    point: Root
+    best: Candidates = ()
+    plan: Plan = ()
+    values: Sequence[Value] | None = None
+    fault: str = ""
+
+
+class Regions:
+    """The regions of the optimum, or of V_k for a question with sweeps or a horizon."""
+
+    def __init__(self, question: Question) -> None:
+        self.question, self.symbol = question, question.symbols[0]
+        self.sweeps = question.sweeps if question.horizon is None else question.horizon
+        if self.sweeps is None:
+            found = optimal_regions(question.process, question.criterion, question.span, question.model.minimises)
+            self.regions: Sequence[Region] = list(counted(found, "region"))
+        else:
+            self.regions = next(islice(self.history(), self.sweeps, None))
+
+    def history(self) -> Iterator[Sequence[Region]]:
+        """The pieces of V_0, V_1, … without end."""
+        question = self.question
+        return counted(swept_regions(first_iterate(question), question.span, question.model.minimises), "sweep")
+
+    @property
+    def thresholds(self) -> list[Root]:
+        return [region.span.start for region in self.regions[1:] if region.span.start]
+
+    @property
+    def stops_short_of_one(self) -> bool:
+        """Whether the range is open at γ = 1, where another criterion takes over."""
+        return self.symbol == GAMMA and self.sweeps is None and self.question.span.end == ONE
+
+    @cached_property
+    def blackwell(self) -> Plan | None:
+        """The policy that is optimal for every γ close enough to 1."""
+        if self.symbol != GAMMA or self.sweeps is not None:
+            return None
+        if self.stops_short_of_one:
+            return self.regions[-1].plan
+        question = self.question
+        order = Beside(question.model.minimises, question.span, Root.of(ONE), -1)
+        *_, last = policy_iteration(question.process, question.criterion, order, self.regions[-1].plan)
+        return last.plan
+
+    def at(self, point: Root, region: Region) -> AtPoint:
+        """Solve at a point of a region or at one of its ends, where the model's graph may be another."""
+        question = self.question
+        if (number := point.rational) is None:
+            order = Beside(question.model.minimises, question.span, point, 0)
+            if isinstance(region.worth, Iterate):
+                return AtPoint(point, region.worth.best(order), region.plan)
+            *_, last = policy_iteration(question.process, question.criterion, order, region.plan)
+            return AtPoint(point, last.worth.attaining(last.best, order), last.plan)
+        try:
+            fixed = question.at({self.symbol: number})
+            if self.sweeps is None:
+                answer: Optimum | Iterates = Optimum(replace(fixed, start=region.plan))
+            else:
+                answer = Iterates(replace(fixed, of_q=True))
+        except ExactMDPError as error:
+            return AtPoint(point, fault=str(error))
+        return AtPoint(point, answer.best, answer.plan, [answer.value(s) for s in range(len(question.model.states))])
+
+    def holds_at(self, region: Region, found: AtPoint) -> bool:
+        """Whether a region's policy and formulas are right at this point too."""
+        if found.fault:
+            return False
+        if found.values is None:
+            return all(action in best for action, best in zip(region.plan, found.best, strict=True))
+        try:
+            at = {self.symbol: found.point.low}
+            formulas = (region.value(state) for state in range(len(found.values)))
+            return [v if isinstance(v, Unbounded) else substitute(v, at) for v in formulas] == list(found.values)
+        except ZeroDivisionError:
+            return False
+
+    @cached_property
+    def at_thresholds(self) -> list[AtPoint]:
+        return [self.at(point, region) for point, region in zip(self.thresholds, self.regions, strict=False)]
+
+    @cached_property
+    def special_points(self) -> list[tuple[Region, AtPoint]]:
+        """The ends of the range and the points inside regions at which more actions tie, or the formulas fail."""
+        start, end = self.question.span
+        candidates = [(self.regions[0], start)]
+        candidates += [(region, point) for region in self.regions for point in region.inner_points]
+        candidates += [] if self.stops_short_of_one else [(self.regions[-1], end)]
+        found = [(region, self.at(point, region)) for region, point in candidates if point and region.plan]
+        return [
+            (region, at)
+            for region, at in found
+            if not self.holds_at(region, at) or any(set(a) != set(b) for a, b in zip(at.best, region.best, strict=True))
+        ]

@@ -1,0 +1,119 @@
+"""Answers over an endless horizon: the worth of one policy, and the optimum."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from exactmdp.answers.question import Question
+from exactmdp.errors import NoAnswerError
+from exactmdp.exact.formula import Number, Value
+from exactmdp.exact.order import Undecided
+from exactmdp.model.process import Plan
+from exactmdp.progress import counted
+from exactmdp.solvers.average import Average
+from exactmdp.solvers.policy_iteration import Candidates, Round, Worth, best_immediate_payoff, policy_iteration
+from exactmdp.solvers.total import Total
+
+# Up to so many state-action pairs, the textbook's rounds cost less than any shortcut does.
+TEXTBOOK_PAIRS = 400
+
+
+class Stationary:
+    """Under the average criterion a value is the gain, and Q is R + P·h."""
+
+    def __init__(self, question: Question, worth: Worth) -> None:
+        self.question, self.worth = question, worth
+        if isinstance(worth, Total) and (swinging := worth.states_without_limit(question.order)):
+            raise NoAnswerError(no_limit_message(question, worth, swinging[0]))
+
+    def value(self, state: int) -> Value:
+        return self.worth.value(state, self.question.order)
+
+    def q(self, state: int) -> Sequence[Value]:
+        return self.worth.q(state, self.question.order)
+
+    @property
+    def long_run(self) -> Average:
+        assert isinstance(self.worth, Average)
+        return self.worth
+
+    def bias(self, state: int) -> Number:
+        reference = self.question.reference
+        return self.long_run.bias(state) - (0 if reference is None else self.long_run.bias(reference))
+
+
+class PolicyValue(Stationary):
+    """V^π and Q^π of the question's policy."""
+
+    def __init__(self, question: Question) -> None:
+        process = question.process
+        assert question.policy is not None
+        worth = question.criterion(process, process.mixing(question.policy))
+        try:
+            if question.spans and isinstance(worth, Total):
+                for gains, denominator in worth.gain_scores:
+                    for gain in gains:
+                        question.order.sign(gain, denominator)
+            super().__init__(question, worth)
+        except Undecided as undecided:
+            raise NoAnswerError(
+                f"At γ = 1 the run can go on for ever, with {process.ring.fraction(*undecided.fraction)} as its average "
+                f"{question.model.payoff_word} per step. The total is +∞ where that is positive and −∞ where it is "
+                f"negative. Keep one symbol, on a range where the sign is fixed, such as --symbol "
+                f"{question.symbols[0]}=LOW..HIGH, or use --average."
+            ) from None
+
+
+class Optimum(Stationary):
+    """V*, Q*, an optimal policy and every tied action, for a question in numbers."""
+
+    def __init__(self, question: Question, last: Round | None = None) -> None:
+        self.last = last or _last_round(question)
+        super().__init__(question, self.last.worth)
+
+    @property
+    def plan(self) -> Plan:
+        return self.last.plan
+
+    @cached_property
+    def best(self) -> Candidates:
+        return self.worth.attaining(self.last.best, self.question.order)
+
+
+def textbook_rounds(question: Question, plan: Plan | None = None) -> Iterator[Round]:
+    """Policy iteration from the given policy, else from the question's start, else from the best immediate payoffs."""
+    process, order = question.process, question.order
+    plan = plan or question.start or best_immediate_payoff(process, order)
+    return counted(policy_iteration(process, question.criterion, order, plan), "round")
+
+
+def _last_round(question: Question) -> Round:
+    process, order, guess = question.process, question.order, None
+    if question.start is None and sum(map(len, process.choices)) > TEXTBOOK_PAIRS:
+        from exactmdp.solvers.shortcuts import backward_induction, float_guess
+
+        if question.gamma != 1 and (acyclic := backward_induction(process, order)):
+            return acyclic
+        guess = float_guess(process, order)
+    for last in textbook_rounds(question, guess):  # noqa: B007
+        pass
+    if guess is None or question.gamma == 1:
+        return last
+    # With a discount any best action will do, so the floats need not choose among ties.
+    return last._replace(plan=[actions[0] for actions in last.best])
+
+
+def cycle_text(question: Question, phases: Sequence[Sequence[int]]) -> str:
+    def group(states: Sequence[int]) -> str:
+        names = [question.model.states[state] for state in states[:6]] + ["…"] * (len(states) > 6)
+        return names[0] if len(names) == 1 else "{" + ", ".join(names) + "}"
+
+    return " → ".join([*map(group, phases[:12]), *["…"] * (len(phases) > 12), group(phases[0])])
+
+
+def no_limit_message(question: Question, worth: Total, state: int) -> str:
+    whose = "this policy" if question.policy is not None else "the best policy"
+    return (
+        f"From state '{question.model.states[state]}' the total {question.model.payoff_word} has no limit: under {whose} "
+        f"the run goes round the cycle {cycle_text(question, worth.cycle_ahead(state))} for ever, and the expected "
+        "sum oscillates. Ask for the average reward with --average, or use a discount below 1 or a --horizon."
+    )

@@ -1,0 +1,79 @@
+"""Exact solution of x = b + γ·A·x, where A is substochastic or its transpose and the system is regular.
+
+The unknowns are split into strongly connected blocks. A block is eliminated sparsely while that is cheap, and
+FLINT takes the dense rest. Such a system never needs a pivot off the diagonal.
+"""
+
+from collections.abc import Sequence
+
+from flint import fmpq_mat, fmpz, fmpz_mat, fmpz_poly
+
+from exactmdp.exact.elimination import CONSTANT, Equation, eliminate
+from exactmdp.exact.graph import components
+from exactmdp.exact.resolvent import solve_in_gamma
+from exactmdp.exact.ring import Ratio, Row
+from exactmdp.exact.vector import Vector
+
+
+def solve(rows: Sequence[Row], discount: Ratio) -> Vector:
+    """The x with  scale·x[i] = constant + γ·Σ weight·x[column]  in every row i."""
+    x = Vector(discount.denominator**0)
+    for block in components([[column for column, _ in row.terms] for row in rows]):
+        if len(block) == 1:
+            pivot, terms = _equation(block[0], rows[block[0]], (), x, discount)
+            x.put(block[0], terms[CONSTANT], pivot)
+        else:
+            _solve_block(rows, block, x, discount)
+    return x
+
+
+def _equation(index: int, row: Row, unknown: set[int] | tuple[()], x: Vector, discount: Ratio) -> Equation:
+    """A row with its fractions cleared, and with what is already solved moved into the constant."""
+    above, below = discount
+    pivot, known, terms = row.scale * below, 0, {}
+    for column, weight in row.terms:
+        if column == index:
+            pivot -= above * weight
+        elif column in unknown:
+            terms[column] = above * weight
+        else:
+            known += weight * x[column]
+    terms[CONSTANT] = row.constant * below * x.denominator + above * known
+    return pivot, terms
+
+
+def _solve_block(rows: Sequence[Row], block: list[int], x: Vector, discount: Ratio) -> None:
+    unknown = set(block)
+    equations = {index: _equation(index, rows[index], unknown, x, discount) for index in block}
+    x[CONSTANT] = x.denominator**0
+    numeric = isinstance(discount.numerator, fmpz)
+    in_gamma = discount == (fmpz_poly([0, 1]), 1) and isinstance(rows[block[0]].scale, fmpz)
+    constants = {index: terms[CONSTANT] for index, (_, terms) in equations.items()}
+    eliminated = eliminate(equations, affordable=_numeric_limit if numeric else _formula_limit if in_gamma else None)
+    if equations and in_gamma:
+        x.put_all(*solve_in_gamma({index: rows[index] for index in block}, constants))
+        return
+    if equations:
+        _solve_dense(equations, x)
+    for index, (pivot, terms) in reversed(eliminated):
+        x.put(index, sum([coefficient * x[column] for column, coefficient in terms.items()]), pivot)
+
+
+def _numeric_limit(remaining: int) -> int:
+    return max(16, remaining // 2)
+
+
+def _formula_limit(remaining: int) -> int:
+    return remaining // 40
+
+
+def _solve_dense(equations: dict[int, Equation], x: Vector) -> None:
+    place = {index: position for position, index in enumerate(equations)}
+    matrix, right = fmpz_mat(len(place), len(place)), fmpz_mat(len(place), 1)
+    for position, (pivot, terms) in enumerate(equations.values()):
+        matrix[position, position] = pivot
+        right[position, 0] = terms.pop(CONSTANT)
+        for column, coefficient in terms.items():
+            matrix[position, place[column]] = -coefficient
+    numerators, denominator = fmpq_mat(matrix).solve(fmpq_mat(right)).numer_denom()
+    x.put_all(dict(zip(place, numerators.entries(), strict=True)), denominator)

@@ -1,0 +1,131 @@
+"""What "better" means: among integers, or among polynomials beside a point or throughout a span."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from flint import fmpq, fmpz_mpoly, fmpz_poly
+
+from exactmdp.exact.rational import simplest_between
+from exactmdp.exact.ring import Whole
+from exactmdp.exact.roots import Root, first_root, sign
+
+
+class Span(NamedTuple):
+    """The numbers between two points. None stands for −∞ or +∞."""
+
+    start: Root | None
+    end: Root | None
+
+    def sample(self) -> fmpq:
+        """A simple rational strictly inside."""
+        start, end = self
+        if not start or not end:
+            return fmpq(start.high.floor() + 1 if start else end.low.ceil() - 1 if end else 0)
+        while start.high >= end.low:
+            for point in self:
+                assert point
+                point.narrow((point.high - point.low) / 2)
+        margin = (end.low - start.high) / 4
+        return simplest_between(start.high + margin, end.low - margin)
+
+
+class Order:
+    """The order of the integers, in which the best is the greatest or, if `minimise`, the least."""
+
+    def __init__(self, minimise: bool) -> None:
+        self.sense = -1 if minimise else 1
+        self._top = min if minimise else max
+
+    def sign(self, numerator: Whole, denominator: Whole) -> int:
+        """The sign of a fraction. Integer denominators are always positive."""
+        return sign(numerator)
+
+    def best(self, scores: Sequence[Whole], denominator: Whole, favourite: int = 0) -> list[int]:
+        """The indices of the best of some numerators. A good guess at one of them saves comparisons."""
+        top = self._top(scores)
+        if scores.count(top) == 1:
+            return [scores.index(top)]
+        return [index for index, score in enumerate(scores) if score == top]
+
+
+class PolynomialOrder(Order):
+    """An order of fractions of polynomials whose denominators have no root inside `span`."""
+
+    def __init__(self, minimise: bool, span: Span) -> None:
+        super().__init__(minimise)
+        self.span, self._sample = span, span.sample()
+
+    def best(self, scores: Sequence[Whole], denominator: Whole, favourite: int = 0) -> list[int]:
+        best = [favourite]
+        for index, score in enumerate(scores):
+            if index != favourite:
+                lead = self.sense * self.sign(score - scores[best[0]], denominator)
+                best = [index] if lead > 0 else best if lead else [*best, index]
+        return sorted(best)
+
+
+class Beside(PolynomialOrder):
+    """The order just right of a point (side +1), just left of it (−1), or at it (0).
+
+    It notes each polynomial that it is asked about. Up to the next root of one of them, every answer that it
+    gave stays true, and so does whatever an algorithm concluded from those answers.
+    """
+
+    def __init__(self, minimise: bool, span: Span, point: Root | None, side: int) -> None:
+        super().__init__(minimise, span)
+        self.point, self.side = point, side
+        self.consulted: list[fmpz_poly] = []
+
+    def sign(self, numerator: Whole, denominator: Whole) -> int:
+        polynomial = fmpz_poly(numerator)
+        self.consulted.append(polynomial)
+        if self.point:
+            above = self.point.sign_beside(polynomial, self.side)
+        else:
+            above = sign(polynomial.leading_coefficient()) * (-1 if polynomial.degree() % 2 else 1)
+        return above * sign(fmpz_poly(denominator)(self._sample))
+
+
+class Undecided(Exception):
+    """A sign depends on where the symbols are."""
+
+    def __init__(self, numerator: Whole, denominator: Whole) -> None:
+        self.fraction = numerator, denominator
+
+
+class Throughout(PolynomialOrder):
+    """The signs that hold all over the inside of the span. With several symbols, those of constants."""
+
+    def sign(self, numerator: Whole, denominator: Whole) -> int:
+        if not isinstance(denominator, fmpz_mpoly):
+            if not first_root([fmpz_poly(numerator)], *self.span):
+                return sign(fmpz_poly(numerator * denominator)(self._sample))
+        elif not numerator:
+            return 0
+        elif numerator * denominator.leading_coefficient() == denominator * numerator.leading_coefficient():
+            return sign(numerator.leading_coefficient() * denominator.leading_coefficient())
+        raise Undecided(numerator, denominator)
+
+
+Outcome = TypeVar("Outcome")
+
+
+class Piece(NamedTuple, Generic[Outcome]):
+    span: Span
+    outcome: Outcome
+
+
+def pieces(decide: Callable[[Beside], Outcome], span: Span, minimise: bool) -> Iterator[Piece[Outcome]]:
+    """Run an algorithm for every value of a symbol at once: from left to right, once for each way it can go."""
+    start = span.start
+    while True:
+        order = Beside(minimise, span, start, +1)
+        outcome = decide(order)
+        end = first_root(order.consulted, start, span.end)
+        order.consulted.clear()
+        yield Piece(Span(start, end or span.end), outcome)
+        if end is None:
+            return
+        start = end

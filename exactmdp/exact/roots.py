@@ -1,0 +1,197 @@
+"""Real roots of integer polynomials. They can be compared and printed, and need no arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import total_ordering
+from itertools import pairwise
+
+from flint import arb, fmpq, fmpq_poly, fmpz, fmpz_poly
+
+from exactmdp.exact.rational import decimal, magnitude
+
+# A certified ball this narrow settles nearly every sign; the rest are settled exactly.
+BALL_WIDTH = fmpq(1, 2**36)
+
+
+def sign(number: fmpq | fmpz | int) -> int:
+    return 1 if number > 0 else -1 if number else 0
+
+
+@total_ordering
+class Root:
+    """The one root of a square-free polynomial between `low` and `high`, or the rational `low` == `high`.
+
+    The interval narrows as questions need it to; the number never changes.
+    """
+
+    def __init__(self, polynomial: fmpz_poly, low: fmpq, high: fmpq) -> None:
+        self.polynomial, self.low, self.high = polynomial, low, high
+        self._rising = low != high and Root.of(low).sign_beside(polynomial, +1) < 0
+        self._ball: arb | None = None
+
+    @staticmethod
+    def of(number: fmpq) -> Root:
+        return Root(fmpz_poly([-number.p, number.q]), number, number)
+
+    def _cut(self, point: fmpq) -> None:
+        if self.low < point < self.high:
+            value = self.polynomial(point)
+            if not value:
+                self.polynomial, self.low, self.high = Root.of(point).polynomial, point, point
+            elif (value < 0) == self._rising:
+                self.low = point
+            else:
+                self.high = point
+
+    def narrow(self, width: fmpq) -> None:
+        while self.high - self.low > width:
+            self._cut((self.low + self.high) / 2)
+
+    def _halve(self) -> None:
+        self.narrow((self.high - self.low) / 2)
+
+    def is_root_of(self, polynomial: fmpz_poly) -> bool:
+        if self.low == self.high:
+            return not polynomial(self.low)
+        shared = self.polynomial.gcd(polynomial)
+        return Root.of(self.low).sign_beside(shared, +1) != Root.of(self.high).sign_beside(shared, -1)
+
+    def sign_of(self, polynomial: fmpz_poly) -> int:
+        """The sign of a polynomial at this number."""
+        if self.low != self.high:
+            if self._ball is None:
+                self.narrow(BALL_WIDTH)
+                self._ball = _ball(self.low, self.high)
+            if 0 not in (enclosure := polynomial(self._ball)):
+                return 1 if enclosure > 0 else -1
+            if self.is_root_of(polynomial):
+                return 0
+            while self.low != self.high and _sign_changes(polynomial, self.low, self.high):
+                self._halve()
+        return sign(polynomial((self.low + self.high) / 2))
+
+    def sign_beside(self, polynomial: fmpz_poly, side: int) -> int:
+        """The sign of a polynomial just right of this number (side +1), just left of it (−1), or at it (0)."""
+        here = self.sign_of(polynomial)
+        if here or not side or polynomial.is_zero():
+            return here
+        return side * self.sign_beside(polynomial.derivative(), side)
+
+    def compare(self, other: Root | fmpq) -> int:
+        if not isinstance(other, Root):
+            self._cut(other)
+            return sign(self.low + self.high - 2 * other)
+        if other.low == other.high:
+            return self.compare(other.low)
+        if self.compare(other.low) <= 0:
+            return -1
+        if self.compare(other.high) >= 0:
+            return 1
+        if self.is_root_of(other.polynomial):
+            return 0
+        while self.high > other.low and other.high > self.low:
+            self._halve()
+            other._halve()
+        return sign(self.low + self.high - other.low - other.high)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Root | fmpq) and self.compare(other) == 0
+
+    def __lt__(self, other: Root | fmpq) -> bool:
+        return self.compare(other) < 0
+
+    def __float__(self) -> float:
+        return float(self.decimal(self.places_for(17)))
+
+    def __repr__(self) -> str:
+        return f"Root({self.decimal(6)})"
+
+    @property
+    def minimal_polynomial(self) -> fmpz_poly:
+        if self.polynomial.degree() > 1:
+            factors = self.polynomial.factor()[1]
+            minimal = next(factor for factor, _ in factors if len(factors) == 1 or self.is_root_of(factor))
+            self.polynomial, self._rising = minimal, minimal(self.low) < 0
+        if self.polynomial.degree() == 1:
+            self.low = self.high = fmpq(-self.polynomial[0], self.polynomial[1])
+            self.polynomial = Root.of(self.low).polynomial
+        return self.polynomial
+
+    @property
+    def rational(self) -> fmpq | None:
+        return self.low if self.minimal_polynomial.degree() == 1 else None
+
+    def decimal(self, places: int) -> str:
+        """Correctly rounded: both ends of the interval round to it."""
+        if self.rational is None:
+            self.narrow(fmpq(1, fmpz(10) ** (places + 2)))
+            while decimal(self.low, places) != decimal(self.high, places):
+                self._halve()
+        return decimal(self.low, places)
+
+    def places_for(self, digits: int) -> int:
+        """How many decimal places show at least so many significant digits."""
+        if self.rational == 0:
+            return digits
+        while self.low * self.high <= 0:
+            self._halve()
+        return max(digits, digits - 1 - magnitude(min(abs(self.low), abs(self.high))))
+
+
+def _ball(low: fmpq, high: fmpq) -> arb:
+    return arb(low).union(arb(high))
+
+
+def _sign_changes(polynomial: fmpz_poly, low: fmpq, high: fmpq) -> int:
+    """Descartes' bound on the number of roots in (low, high). It is exact when it is 0 or 1."""
+    on_unit_interval = polynomial(fmpq_poly([low, high - low])).numer()
+    on_half_line = fmpz_poly(on_unit_interval.coeffs()[::-1])(fmpz_poly([1, 1]))
+    signs = [coefficient > 0 for coefficient in on_half_line.coeffs() if coefficient]
+    return sum(a != b for a, b in pairwise(signs))
+
+
+def _isolate(polynomial: fmpz_poly, low: fmpq, high: fmpq) -> Iterator[Root]:
+    """The distinct roots in (low, high), ascending, by bisection."""
+    if low >= high or 0 not in polynomial(_ball(low, high)) or not _sign_changes(polynomial, low, high):
+        return
+    polynomial = polynomial // polynomial.gcd(polynomial.derivative())
+    pending = [(low, high)]
+    while pending:
+        low, high = pending.pop()
+        if low == high:
+            if not polynomial(low):
+                yield Root.of(low)
+        elif (changes := _sign_changes(polynomial, low, high)) == 1:
+            yield Root(polynomial, low, high)
+        elif changes:
+            middle = (low + high) / 2
+            pending += [(middle, high), (middle, middle), (low, middle)]
+
+
+def roots_between(polynomial: fmpz_poly, start: Root | None, end: Root | None) -> Iterator[Root]:
+    """The distinct roots strictly between two points, ascending. None stands for −∞ or +∞."""
+    if polynomial.degree() < 1:
+        return
+    # Short ends keep the arithmetic small; a root that they let in is dropped below.
+    low = fmpq((start.low * 1024).floor(), 1024) if start else -_root_bound(polynomial)
+    high = fmpq((end.high * 1024).ceil(), 1024) if end else _root_bound(polynomial)
+    for root in _isolate(polynomial, low, high):
+        if end and root >= end:
+            return
+        if not start or root > start:
+            yield root
+
+
+def _root_bound(polynomial: fmpz_poly) -> fmpq:
+    return fmpq(2) ** (polynomial.height_bits() - abs(polynomial.leading_coefficient()).bit_length() + 2)
+
+
+def first_root(polynomials: Iterable[fmpz_poly], start: Root | None, end: Root | None) -> Root | None:
+    """The least root of any of the polynomials strictly between two points."""
+    first = None
+    for polynomial in polynomials:
+        if root := next(roots_between(polynomial, start, first or end), None):
+            root.narrow(fmpq(1, 1024))
+            first = root
+    return first

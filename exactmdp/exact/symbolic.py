@@ -1,0 +1,46 @@
+"""Our numbers as SymPy's. Importing this module imports SymPy, which takes longer than a small solve."""
+
+from typing import TypeAlias
+
+import sympy
+from flint import fmpq
+
+from exactmdp.exact.factored import Factors, factorise
+from exactmdp.exact.formula import Formula, Unbounded, Value
+from exactmdp.exact.radicals import radical
+from exactmdp.exact.roots import Root, roots_between
+
+Expr: TypeAlias = sympy.Expr
+
+UNBOUNDED = {Unbounded.PLUS: sympy.oo, Unbounded.MINUS: -sympy.oo, Unbounded.NO_LIMIT: sympy.nan}
+
+
+def to_sympy(value: Value) -> Expr:
+    if isinstance(value, fmpq):
+        return sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
+    if not isinstance(value, Formula):
+        return UNBOUNDED[value]
+    constant, above, below = factorise(value)
+    return sympy.Mul(to_sympy(constant), *_powers(above, 1), *_powers(below, -1))
+
+
+def _powers(factors: Factors, sign: int) -> list[Expr]:
+    return [
+        sympy.Pow(
+            sympy.Add(*(sympy.Mul(int(c), *(sympy.Symbol(x) ** n for x, n in powers)) for c, powers in polynomial)),
+            sign * power,
+        )
+        for polynomial, power in factors
+    ]
+
+
+def root_to_sympy(root: Root, name: str) -> Expr:
+    """A rational, a radical, or else an indexed root of its polynomial in the symbol `name`."""
+    if (rational := root.rational) is not None:
+        return to_sympy(rational)
+    if form := radical(root):
+        power = to_sympy(form.radicand) ** sympy.Rational(1, form.index)
+        return (int(form.whole) + int(form.multiple) * power) / int(form.divisor)
+    polynomial = root.minimal_polynomial
+    index = sum(1 for _ in roots_between(polynomial, None, root))
+    return sympy.CRootOf(sympy.Poly([int(c) for c in reversed(polynomial.coeffs())], sympy.Symbol(name)), index)

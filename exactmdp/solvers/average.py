@@ -1,0 +1,57 @@
+"""The long-run average criterion, for periodic and multichain models too (Puterman 1994, section 9.2)."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from exactmdp.exact.formula import Number, Value
+from exactmdp.exact.order import Order
+from exactmdp.exact.ring import Row
+from exactmdp.model.process import Process
+from exactmdp.solvers.backup import Scores, backup
+from exactmdp.solvers.chain import Chain
+from exactmdp.solvers.policy_iteration import Candidates
+
+
+class Average:
+    """A policy's value is its gain. Actions are compared by P·g, and where that ties by R + P·h."""
+
+    def __init__(self, process: Process, rows: Sequence[Row]) -> None:
+        self.process, self.chain = process, Chain(process, rows)
+
+    @cached_property
+    def gain_scores(self) -> list[Scores]:
+        choices, gain = self.process.choices, self.chain.gain
+        if not self.chain.classes:
+            return [([self.process.one * 0] * len(rows), self.process.one) for rows in choices]
+        unpaid = ([Row(0, terms, scale) for _, terms, scale in rows] for rows in choices)
+        return [backup(rows, gain, self.process.discount) for rows in unpaid]
+
+    @cached_property
+    def bias_scores(self) -> list[Scores]:
+        return [backup(rows, self.chain.bias, self.process.discount) for rows in self.process.choices]
+
+    def tests(self, order: Order) -> Sequence[Callable[[Candidates], Sequence[Scores]]]:
+        return [lambda _: self.gain_scores, lambda _: self.bias_scores]
+
+    def gain(self, state: int) -> Number:
+        return self.process.entry(self.chain.gain, state)
+
+    def bias(self, state: int) -> Number:
+        return self.process.entry(self.chain.bias, state)
+
+    def gain_ahead(self, state: int) -> list[Number]:
+        """P·g for each action."""
+        return self.process.fractions(*self.gain_scores[state])
+
+    def bias_ahead(self, state: int) -> list[Number]:
+        """R + P·h for each action."""
+        return self.process.fractions(*self.bias_scores[state])
+
+    def value(self, state: int, order: Order) -> Value:
+        return self.gain(state)
+
+    def q(self, state: int, order: Order) -> Sequence[Value]:
+        return self.bias_ahead(state)
+
+    def attaining(self, best: Candidates, order: Order) -> Candidates:
+        return best

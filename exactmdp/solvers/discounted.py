@@ -1,0 +1,37 @@
+"""The discounted criterion: V = R + γ·P·V, and actions are compared by Q."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from exactmdp.exact import linear
+from exactmdp.exact.formula import Value
+from exactmdp.exact.order import Order
+from exactmdp.exact.ring import Row
+from exactmdp.exact.vector import Vector
+from exactmdp.model.process import Process
+from exactmdp.solvers.backup import Scores, backup
+from exactmdp.solvers.policy_iteration import Candidates
+
+
+class Discounted:
+    """The worth of the policy that induces `rows`. It serves γ = 1 too if the policy is sure to end."""
+
+    def __init__(self, process: Process, rows: Sequence[Row], values: Vector | None = None) -> None:
+        self.process = process
+        self.values = linear.solve(rows, process.discount) if values is None else values
+
+    @cached_property
+    def scores(self) -> list[Scores]:
+        return [backup(rows, self.values, self.process.discount) for rows in self.process.choices]
+
+    def tests(self, order: Order) -> Sequence[Callable[[Candidates], Sequence[Scores]]]:
+        return [lambda _: self.scores]
+
+    def value(self, state: int, order: Order) -> Value:
+        return self.process.entry(self.values, state)
+
+    def q(self, state: int, order: Order) -> Sequence[Value]:
+        return self.process.fractions(*backup(self.process.choices[state], self.values, self.process.discount))
+
+    def attaining(self, best: Candidates, order: Order) -> Candidates:
+        return best

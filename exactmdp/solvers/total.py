@@ -1,0 +1,142 @@
+"""Total reward at γ = 1: the limit of the expected sum of the first N payoffs.
+
+That sum is N·gain + bias − Pᴺ·bias. So it is infinite where the gain is not 0, and elsewhere it tends to the
+bias unless a periodic class keeps it swinging. An optimal policy has the best gain and, with it, the best bias
+(Veinott 1966).
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import islice, product
+
+from exactmdp.exact import graph
+from exactmdp.exact.formula import GAMMA, Formula, Unbounded, Value, split, symbol
+from exactmdp.exact.order import Order
+from exactmdp.exact.ring import Ring, Row, Whole
+from exactmdp.model.process import Process
+from exactmdp.solvers.average import Average
+from exactmdp.solvers.backup import Scores
+from exactmdp.solvers.discounted import Discounted
+from exactmdp.solvers.policy_iteration import Candidates, policy_iteration
+from exactmdp.solvers.structure import actions_that_stay
+
+INFINITE = {1: Unbounded.PLUS, -1: Unbounded.MINUS}
+GAIN_TEST, VALUE_TEST, LOOP_TEST, LIMIT_TEST = range(4)
+# The search for a tied policy whose sums settle is exhaustive up to so many policies.
+MAX_TIED_PLANS = 4096
+
+
+class Total(Average):
+    def tests(self, order: Order) -> Sequence[Callable[[Candidates], Sequence[Scores]]]:
+        return [
+            *super().tests(order),
+            lambda tied: self._preferring(self._free_loops(tied, order), order),
+            lambda tied: self._preferring(self._steady_actions(tied, order), order),
+        ]
+
+    def _preferring(self, actions: dict[int, int], order: Order) -> list[Scores]:
+        scores = [([0] * len(rows), 1) for rows in self.process.choices]
+        for state, action in actions.items():
+            scores[state][0][action] = order.sense
+        return scores
+
+    def _free_loops(self, tied: Candidates, order: Order) -> dict[int, int]:
+        """The loops of tied actions that are better kept for ever than left.
+
+        Staying in one forgoes the long-run mean of the present values there. Whether that can pay is an
+        average-reward problem with the payoff −h.
+        """
+        choices, bias, one = self.process.choices, self.chain.bias, self.process.one
+        staying = actions_that_stay(choices, dict(enumerate(tied)))
+        if not any(order.sense * order.sign(bias[state], bias.denominator) < 0 for state in staying):
+            return {}
+        turn, ends = order.sign(one, bias.denominator), [Row(0, (), choices[0][0].scale)]
+        loops = [
+            [rows[a]._replace(constant=-turn * bias[s] * rows[a].scale) for a in staying.get(s, ())] or ends
+            for s, rows in enumerate(choices)
+        ]
+        *_, last = policy_iteration(self.process._replace(choices=loops), Average, order, [0] * len(loops))
+        assert isinstance(last.worth, Average)
+        gain = last.worth.chain.gain
+        paying = (s for s in last.worth.chain.class_of if order.sense * order.sign(*gain.ratio(s)) > 0)
+        return {state: staying[state][last.plan[state]] for state in paying}
+
+    def _steady_actions(self, tied: Candidates, order: Order) -> dict[int, int]:
+        """If some sum has no limit, tied actions that are worth the same and give every sum one."""
+        if not self.states_without_limit(order):
+            return {}
+        states = range(len(tied))
+        options = [sorted(tied[s], key=lambda a: self.process.choices[s][a] == self.chain.rows[s]) for s in states]
+        ahead = graph.distances([{t for a in tied[s] for t, _ in self.process.choices[s][a].terms} for s in states], self._may_swing)
+        for plan in islice(product(*(options[s] if s in ahead else options[s][-1:] for s in states)), MAX_TIED_PLANS):
+            other = Total(self.process, self.process.following(plan))
+            if all(other.bias(s) == self.bias(s) for s in states) and not other.states_without_limit(order):
+                return dict(enumerate(plan))
+        return {}
+
+    def states_without_limit(self, order: Order) -> list[int]:
+        return [state for state in sorted(self._may_swing) if self.value(state, order) is Unbounded.NO_LIMIT]
+
+    def value(self, state: int, order: Order) -> Value:
+        if drift := order.sign(*self.chain.gain.ratio(state)):
+            return INFINITE[drift]
+        swings = state in self._may_swing and self._swings(self._discounted.value(state, order))
+        return Unbounded.NO_LIMIT if swings else self.bias(state)
+
+    def q(self, state: int, order: Order) -> list[Value]:
+        gains, denominator = self.gain_scores[state]
+        q: list[Value] = list(self.bias_ahead(state))
+        for action, row in enumerate(self.process.choices[state]):
+            if drift := order.sign(gains[action], denominator):
+                q[action] = INFINITE[drift]
+            elif any(t in self._may_swing for t, _ in row.terms) and self._swings(self._discounted.q(state, order)[action]):
+                q[action] = Unbounded.NO_LIMIT
+        return q
+
+    def attaining(self, best: Candidates, order: Order) -> Candidates:
+        """Where the value is infinite, every action whose Q is too."""
+        attaining = list(best)
+        for state, (gains, denominator) in enumerate(self.gain_scores):
+            if drift := order.sign(*self.chain.gain.ratio(state)):
+                attaining[state] = [a for a, gain in enumerate(gains) if order.sign(gain, denominator) == drift]
+        return attaining
+
+    @cached_property
+    def swinging_classes(self) -> list[list[list[int]]]:
+        """The phases of each periodic class whose payoffs differ from phase to phase."""
+        cycles = [self.chain.phases(closed) for closed in self.chain.classes]
+        paid = self.chain.payoff_per_tour
+        return [phases for phases in cycles if any(paid(phase) != paid(phases[0]) for phase in phases[1:])]
+
+    def cycle_ahead(self, state: int) -> list[list[int]]:
+        """The phases of a swinging class that the run can reach from this state."""
+        reached = graph.distances(self.chain.graph, [state])
+        return next(phases for phases in self.swinging_classes if phases[0][0] in reached)
+
+    @cached_property
+    def _may_swing(self) -> dict[int, int]:
+        firsts = [phases[0][0] for phases in self.swinging_classes]
+        return graph.distances(graph.reverse(self.chain.graph), firsts) if firsts else {}
+
+    @cached_property
+    def _discounted(self) -> Discounted:
+        """The same policy with γ as a symbol."""
+        old, ring = self.process.ring, Ring(tuple(sorted((*self.process.ring.symbols, GAMMA))))
+
+        def widen(row: Row) -> Row:
+            def whole(element: Whole) -> Whole:
+                return ring.split(old.fraction(element, self.process.one)).numerator if old.symbols else element
+
+            return Row(whole(row.constant), [(t, whole(weight)) for t, weight in row.terms], whole(row.scale))
+
+        choices = [[widen(row) for row in rows] for rows in self.process.choices]
+        process = Process(choices, ring.split(symbol(GAMMA)), ring)
+        return Discounted(process, [widen(row) for row in self.chain.rows])
+
+    def _swings(self, discounted: Value) -> bool:
+        """Swings from several classes can cancel. One is left if V(γ) has a pole at a root of unity other than 1."""
+        if not isinstance(discounted, Formula):
+            return False
+        gamma = symbol(GAMMA)
+        cycles = ((1 - gamma ** len(phases)) / (1 - gamma) for phases in self.swinging_classes)
+        return any(not discounted.denominator.gcd(split(cycle, discounted.names)[0]).is_constant() for cycle in cycles)
