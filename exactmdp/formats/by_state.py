@@ -1,0 +1,76 @@
+"""The ways to give one thing for each state: `a=1,b=2`, a file, a mapping or a list."""
+
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from exactmdp.formats.names import quoted
+from exactmdp.formats.tree import Faults, Node, tree_from_file, tree_from_text, tree_from_values
+from exactmdp.model.model import Model
+
+# The key for every state that is not named.
+OTHERS = "*"
+SUFFIXES = (".yaml", ".yml", ".json")
+# What lies between commas, where a comma within round brackets does not count.
+PIECE = re.compile(r"(?:\([^()=]*\)|[^,])+")
+
+
+def tree_from_spec(model: Model, spec: object, name: str, words: Collection[str] = ()) -> Node:
+    """The tree that an option's value stands for. Text among `words` is never taken for a file or a list."""
+    if isinstance(spec, Node):
+        return spec
+    if isinstance(spec, os.PathLike):
+        return tree_from_file(Path(spec))
+    whole = tree_from_values(spec, name)
+    if not isinstance(spec, str) or spec in words:
+        return whole
+    if os.path.isfile(spec) or ("=" not in spec and spec.lower().endswith(SUFFIXES)):
+        return tree_from_file(Path(spec))
+    if "=" in spec:
+        return tree_from_values(_pairs(whole, model.index), name)
+    return tree_from_text(spec, name) if spec.lstrip().startswith(("{", "[")) else whole
+
+
+def by_state(model: Model, node: Node, faults: Faults) -> tuple[dict[int, Node], Node | None]:
+    """The entries of a mapping or of a list in declared order, and the entry for all other states."""
+    if node.is_list and not node.is_blank:
+        items = node.items()
+        states = model.live if len(items) == len(model.live) else range(len(model.states))
+        if len(items) != len(states):
+            raise node.fault(f"the list has {len(items)} entries, but the model has {len(states)} states.")
+        return dict(zip(states, node.items("entry"), strict=True)), None
+    entries = node.entries("state")
+    others = None if OTHERS in model.index else entries.pop(OTHERS, None)
+    found = {}
+    for name, entry in entries.items():
+        with faults:
+            found[Node(None, node, name).look_up(name, model.index, "state")] = entry
+    return found, others
+
+
+def _pairs(node: Node, states: Collection[str]) -> dict[str, str]:
+    """Split `a=1,b=2`. Names may hold commas and equals signs, so the known states decide where."""
+    pieces = PIECE.findall(node.text)
+    longest = 1 + max(name.count(",") for name in states)
+    pairs: dict[str, str] = {}
+    name, at = None, 0
+    while at < len(pieces):
+        spans = (count for count in range(longest, 0, -1) if _head(pieces[at : at + count]) in states)
+        count = min(next(spans, 0), len(pieces) - at)
+        pair = ",".join(pieces[at : at + max(count, 1)])
+        at += max(count, 1)
+        if "=" in pair:
+            name, _, value = (part.strip() for part in (pair.rpartition if count else pair.partition)("="))
+            if name in pairs:
+                raise node.fault(f"the state {quoted(name)} is given twice. Remove one.")
+            pairs[name] = value
+        elif name is None:
+            raise node.fault(f"{quoted(pair)} has no '='. Write pairs such as a=x,b=y.")
+        elif pair.strip():
+            pairs[name] += "," + pair.rstrip()
+    return pairs
+
+
+def _head(pieces: list[str]) -> str:
+    return ",".join(pieces).rpartition("=")[0].strip() if "=" in pieces[-1] else ""

@@ -1,0 +1,159 @@
+"""A model from the shape of a model file."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from flint import fmpq
+
+from exactmdp.exact.formula import GAMMA
+from exactmdp.exact.rational import ONE
+from exactmdp.formats.names import quoted
+from exactmdp.formats.numbers import NAME, NOT_FINITE, read_rational
+from exactmdp.formats.policies import read_policy
+from exactmdp.formats.reading import Reading
+from exactmdp.formats.states import StatesReader
+from exactmdp.formats.tree import Node, collector_paused, tree_from_values
+from exactmdp.formats.vectors import read_distribution, read_values
+from exactmdp.limits import MAX_PARAMETERS
+from exactmdp.model.model import Grid, Model
+
+TEXT_KEYS = ("name", "description", "source", "unit")
+STATE_KEYS = ("states", "terminal", "rewards", "costs", "layout")
+KEYS = (*TEXT_KEYS, "discount", "parameters", *STATE_KEYS, "grid", "policies", "start", "final", "positions")
+
+
+def model_from_dict(data: object) -> Model:
+    """The model that Python values in the shape of a model file describe. Keys become text."""
+    return model_from_tree(tree_from_values(data), Reading())
+
+
+def model_from_tree(root: Node, reading: Reading) -> Model:
+    """The model, or one InputError with all its faults."""
+    with collector_paused(), reading.faults:
+        model = _model(root, reading)
+    reading.faults.raise_any()
+    return model
+
+
+def _model(root: Node, reading: Reading) -> Model:
+    if not root.is_mapping:
+        raise root.fault(
+            "this is not a model. A model has 'states:' and, under it, each state with its actions."
+        )
+    faults, numbers = reading.faults, reading.numbers
+    for key, node in root.entries().items():
+        if key in (GAMMA, "γ"):
+            faults.add(node, f"there is no key '{key}'. Did you mean 'discount'?")
+    fields = {
+        key: node for key, node in root.fields((*KEYS, GAMMA, "γ"), faults).items() if not node.is_blank
+    }
+    if "parameters" in fields:
+        _read_parameters(fields["parameters"], reading)
+    model = replace(_dynamics(root, fields, reading), parameters=numbers.parameters)
+    saw_fraction = numbers.saw_fraction
+    extras: dict[str, Any] = {"payoff_word": reading.word or "reward"}
+    # The discount settles the style only of a model that has nothing but integers besides.
+    saw_decimal = numbers.saw_decimal
+    if "discount" in fields:
+        with faults:
+            extras["discount"] = _discount(fields["discount"], reading)
+    extras["in_decimals"] = (saw_decimal or numbers.saw_decimal) and not saw_fraction
+    for key in TEXT_KEYS:
+        if key in fields:
+            with faults:
+                extras[key] = fields[key].text.strip().encode(errors="replace").decode()
+    # Without its sound actions, a model cannot tell what is wrong with a policy.
+    if len(model.live) + len(model.terminal) == len(model.states) and model.live:
+        extras |= _by_state_extras(model, fields, reading)
+    return replace(model, **extras)
+
+
+def _dynamics(root: Node, fields: Mapping[str, Node], reading: Reading) -> Model:
+    if "grid" in fields:
+        from exactmdp.formats.grid_map import read_grid
+
+        for key in STATE_KEYS:
+            if key in fields:
+                reading.faults.add(fields[key], f"a grid's map says all this. Remove '{key}' or 'grid'.")
+        return read_grid(fields["grid"], reading)
+    if "states" not in fields:
+        raise root.fault("the model has no states. Add 'states:' and, under it, each state with its actions.")
+    return StatesReader(fields, reading).model()
+
+
+def _read_parameters(node: Node, reading: Reading) -> None:
+    node.noun = "" if node.is_mapping else node.noun
+    entries = node.entries("parameter")
+    if len(entries) > MAX_PARAMETERS:
+        raise node.fault(f"there are more parameters than the limit of {MAX_PARAMETERS}.")
+    values = dict.fromkeys(entries, ONE)
+    for name, entry in entries.items():
+        with reading.faults:
+            if name in (GAMMA, "γ"):
+                raise entry.fault(
+                    "γ is not a parameter. Write 'discount: …' at the top, or leave it out for a symbol."
+                )
+            if not (name.isidentifier() and re.fullmatch(NAME, name)) or name.lower() in (
+                *NOT_FINITE,
+                "sqrt",
+            ):
+                raise entry.fault(
+                    "a formula could not use this name. Choose one such as p, q2 or repair_cost."
+                )
+            entry.read(reading.numbers)
+            values[name] = entry.read(read_rational)
+    reading.numbers.parameters = values
+
+
+def _discount(node: Node, reading: Reading) -> fmpq | None:
+    if isinstance(node.value, str) and node.value in (GAMMA, "γ"):
+        return None
+    discount = node.read(reading.numbers)
+    if not isinstance(discount, fmpq):
+        raise node.fault(
+            "the discount cannot depend on a parameter. Write a number, or leave it out for a symbol."
+        )
+    if not 0 <= discount <= 1:
+        raise node.fault(
+            f"γ must lie between 0 and 1, but is {quoted(node.text)}. Write it like 0.9 or 9/10."
+        )
+    return discount
+
+
+def _by_state_extras(model: Model, fields: Mapping[str, Node], reading: Reading) -> dict[str, Any]:
+    readers = {
+        "start": ("start_distribution", read_distribution),
+        "final": ("final_values", read_values),
+        "positions": ("positions", _positions),
+        "layout": ("grid", _layout),
+    }
+    extras: dict[str, Any] = {"policies": {}}
+    for key, (attribute, read) in readers.items():
+        if key in fields:
+            with reading.faults:
+                extras[attribute] = read(model, fields[key])
+    if "policies" in fields:
+        fields["policies"].noun = "" if fields["policies"].is_mapping else fields["policies"].noun
+        for name, node in fields["policies"].entries("policy").items():
+            reading.check_name(name, node)
+            with reading.faults:
+                extras["policies"][name] = read_policy(model, node)
+    return extras
+
+
+def _positions(model: Model, node: Node) -> dict[int, tuple[fmpq, fmpq]]:
+    positions = {}
+    for name, entry in node.entries("state").items():
+        if not entry.is_list or len(entry.value) != 2:
+            raise entry.fault("expected a position, [x, y].")
+        x, y = (item.read(read_rational) for item in entry.items())
+        positions[entry.look_up(name, model.index, "state")] = x, y
+    return positions
+
+
+def _layout(model: Model, node: Node) -> Grid:
+    from exactmdp.formats.grid_map import read_layout
+
+    return read_layout(model, node)

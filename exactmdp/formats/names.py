@@ -1,0 +1,43 @@
+"""Names of states and actions, which are always text."""
+
+import re
+from collections.abc import Collection
+from enum import Enum
+from itertools import islice
+
+from flint import fmpz
+
+from exactmdp.errors import suggestion
+
+MAX_QUOTED_LENGTH = 60
+# Comparing a misspelt name with more candidates than this would be felt.
+MAX_CANDIDATES = 2_000
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def name_of(thing: object) -> str:
+    """The name that a Python value stands for: 3 is '3', and (1, 2) is '(1, 2)'."""
+    if isinstance(thing, Enum):
+        return thing.name
+    if isinstance(thing, tuple):
+        return f"({', '.join(map(name_of, thing))})"
+    return str(fmpz(thing) if type(thing) is int and thing.bit_length() > 64 else thing)
+
+
+def quoted(text: str) -> str:
+    """A user's text as a message shows it: short, and with nothing that a terminal would obey."""
+    short = text if len(text) <= MAX_QUOTED_LENGTH else text[:MAX_QUOTED_LENGTH] + "…"
+    return "'" + "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in short) + "'"
+
+
+def unknown(noun: str, typed: str, known: Collection[str]) -> str:
+    """Say that there is no such state, action or key, and what was probably meant."""
+    if typed.count("(") != typed.count(")"):
+        mend = 'Inside { } or [ ], put a name that holds a comma in quotes, as in "(1,1)".'
+    elif re.search(r"\w:\S", typed):
+        mend = "Put a space after the colon."
+    else:
+        alike = (name for name in known if name[:1].casefold() == typed[:1].casefold())
+        candidates = known if len(known) <= MAX_CANDIDATES else list(islice(alike, MAX_CANDIDATES))
+        mend = suggestion(typed[:MAX_QUOTED_LENGTH], candidates or islice(known, MAX_CANDIDATES))
+    return f"there is no {noun} {quoted(typed)}. {mend}"

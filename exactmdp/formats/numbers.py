@@ -1,0 +1,141 @@
+"""Numbers as people type them or as Python holds them, read exactly."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from exactmdp.errors import InputError
+from exactmdp.exact.formula import Formula, Number, substitute
+from exactmdp.exact.rational import decimal_places
+from exactmdp.formats.floats import intended
+from exactmdp.formats.names import quoted
+from exactmdp.limits import MAX_DIGITS, MAX_EXPONENT
+
+DECIMAL = r"(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:\s*%)?"
+NAME = r"[^\W\dγ][^\Wγ]*"
+PLAIN = re.compile(r"([-+]?)\s*([0-9]++\.?+[0-9]*+(?:[eE][-+]?[0-9]++)?%?)(?:/([0-9]++))?")
+NOT_FINITE = ("inf", "infinity", "oo", "zoo", "∞", "nan")
+TYPOGRAPHY = str.maketrans("−–‐‑×·⋅∗÷⁄∕[]", "----****///()")
+
+
+def read_number(raw: object, symbols: Collection[str] = ()) -> Number:
+    """The exact value of typed text or of a Python number. It may be a formula in `symbols`.
+
+    A float gives the simple rational that it stands for. The InputError has no place: the caller adds that.
+    """
+    if isinstance(raw, str):
+        return _from_text(raw, symbols)
+    if isinstance(raw, fmpq):
+        return raw
+    if isinstance(raw, int | fmpz) and not isinstance(raw, bool):
+        return fmpq(raw)
+    if bits := _mantissa_bits(raw):
+        return intended(_printed(raw), bits)
+    return _from_object(raw, symbols)
+
+
+def read_rational(raw: object) -> fmpq:
+    """A number with no symbol in it."""
+    number = read_number(raw)
+    assert isinstance(number, fmpq)
+    return number
+
+
+def read_decimal(text: str) -> fmpq:
+    """The value of text that matches DECIMAL."""
+    digits, _, exponent = text.rstrip("%").rstrip().replace("_", "").lower().partition("e")
+    whole, _, places = digits.partition(".")
+    shift = fmpz(exponent.lstrip("+") or 0)
+    if abs(shift) > MAX_EXPONENT:
+        raise InputError(f"the exponent of {quoted(text)} is past the limit of {MAX_EXPONENT:,}.")
+    return fmpz(whole + places) * fmpq(10) ** int(shift - len(places) - 2 * text.endswith("%"))
+
+
+def _from_text(typed: str, symbols: Collection[str]) -> Number:
+    if len(typed) > MAX_DIGITS:
+        raise InputError(f"{quoted(typed)} is longer than the limit of {MAX_DIGITS:,} digits.")
+    text = typed.strip().translate(TYPOGRAPHY)
+    if plain := PLAIN.fullmatch(text):
+        sign, above, below = plain.groups("1")
+        if not fmpz(below):
+            raise InputError(f"{quoted(typed)} divides by zero.")
+        return read_decimal(above) / fmpz(below) * (-1 if sign == "-" else 1)
+    if not text:
+        raise InputError("a number is missing.")
+    if text.lstrip("+-.").lower() in NOT_FINITE:
+        raise InputError(f"{quoted(typed)} is not a finite number.")
+    from exactmdp.formats.formulas import Arithmetic
+
+    number: Number = Arithmetic(symbols).evaluate(typed)
+    return number
+
+
+def _mantissa_bits(raw: Any) -> int:
+    """The precision of a float of Python, NumPy or SymPy, and 0 for anything else."""
+    if isinstance(raw, float) or getattr(raw, "is_Float", False):
+        return 52
+    if getattr(raw, "ndim", None) == 0 and raw.dtype.kind == "f":
+        return {2: 10, 4: 23}.get(raw.dtype.itemsize, 52)
+    return 0
+
+
+def _printed(raw: Any) -> fmpq:
+    """The shortest decimal that reads back as this float."""
+    return read_rational(str(raw if hasattr(raw, "dtype") else float(raw)))
+
+
+def _from_object(raw: Any, symbols: Collection[str]) -> Number:
+    from decimal import Decimal
+    from numbers import Rational
+
+    if isinstance(raw, Rational) and not isinstance(raw, bool):
+        return fmpq(int(raw.numerator), int(raw.denominator))
+    # SymPy prints a rational expression in a form that our own grammar reads.
+    if isinstance(raw, Decimal | Formula) or hasattr(raw, "free_symbols"):
+        return _from_text(re.sub(r"Symbol\('(\w+)'\)", r"\1", str(raw)), symbols)
+    if raw is None:
+        raise InputError("a number is missing.")
+    kind = "mapping" if isinstance(raw, Mapping) else type(raw).__name__
+    raise InputError(f"expected a number, such as 0.25 or 1/4, not a {kind}.")
+
+
+class NumberReader:
+    """Reads the numbers of one model, each spelling once, and notes how they were written."""
+
+    def __init__(self, parameters: Mapping[str, fmpq] | None = None) -> None:
+        self.parameters = dict(parameters or {})
+        self.saw_decimal = self.saw_fraction = False
+        # The floats that were not taken at the decimal that they print as.
+        self.conversions: dict[float, fmpq] = {}
+        self._known: dict[object, Number] = {}
+
+    def __call__(self, raw: object) -> Number:
+        key = raw if type(raw) is str else (type(raw), raw)
+        try:
+            return self._known[key]
+        except KeyError:
+            number = self._known[key] = self._read(raw)
+            return number
+        except TypeError:
+            return self._read(raw)
+
+    def _read(self, raw: Any) -> Number:
+        number = read_number(raw, self.parameters)
+        if isinstance(number, Formula):
+            try:
+                substitute(number, self.parameters)
+            except ZeroDivisionError:
+                raise InputError(f"{quoted(str(raw))} divides by zero at the parameters' values.") from None
+            return number
+        is_float = _mantissa_bits(raw) > 0
+        if is_float and number != _printed(raw):
+            self.conversions[float(raw)] = number
+        if number.q != 1:
+            is_typed = not hasattr(raw, "denominator") and "/" not in str(raw).translate(TYPOGRAPHY)
+            if (is_float or (is_typed and re.search(r"[.%eE]", str(raw)))) and decimal_places(number):
+                self.saw_decimal = True
+            else:
+                self.saw_fraction = True
+        return number

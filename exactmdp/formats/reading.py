@@ -1,0 +1,60 @@
+"""What the parts of one model's reader share."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from exactmdp.exact.formula import Number
+from exactmdp.exact.rational import ZERO
+from exactmdp.formats.names import UNPRINTABLE, quoted
+from exactmdp.formats.numbers import NumberReader
+from exactmdp.formats.tree import Faults, Node
+from exactmdp.limits import MAX_STATES
+
+PayoffWord = Literal["reward", "cost"]
+PAYOFF_WORDS: tuple[PayoffWord, ...] = ("reward", "cost")
+
+
+class Reading:
+    """The faults, the numbers and the payoff word of a model that is being read."""
+
+    def __init__(self) -> None:
+        self.faults = Faults()
+        self.numbers = NumberReader()
+        self.word: PayoffWord | None = None
+
+    def number(self, node: Node) -> Number:
+        """The node's number, or 0 once its fault is noted."""
+        with self.faults:
+            return node.read(self.numbers)
+        return ZERO
+
+    def payoff(self, fields: Mapping[str, Node]) -> Number | None:
+        """The `reward` or the `cost` among the fields, if there is one."""
+        payoff = None
+        for word in PAYOFF_WORDS:
+            if word in fields:
+                self.use_word(word, fields[word])
+                payoff = self.number(fields[word])
+        return payoff
+
+    def use_word(self, word: PayoffWord, node: Node) -> None:
+        self.word = self.word or word
+        if word != self.word:
+            self.faults.add(
+                node,
+                f"'{word}' is used here, but '{self.word}' before. "
+                f"One model uses one word: write this as a {self.word} with the other sign.",
+            )
+
+    def check_name(self, name: str, node: Node) -> None:
+        if not name.strip():
+            self.faults.add(node, "a name is missing.")
+        elif not name.isprintable() and UNPRINTABLE.search(name):
+            self.faults.add(
+                node, f"the name {quoted(name)} holds a line break or a control character. Remove it."
+            )
+
+
+def check_state_count(count: int, node: Node) -> None:
+    if count > MAX_STATES:
+        raise node.fault(f"there are more states than the limit of {MAX_STATES:,}.")

@@ -1,0 +1,172 @@
+"""The `states`, `terminal` and `rewards` of a model file."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from exactmdp.exact.formula import Number
+from exactmdp.exact.rational import ONE, ZERO
+from exactmdp.formats.names import quoted, unknown
+from exactmdp.formats.reading import PAYOFF_WORDS, Reading, check_state_count
+from exactmdp.formats.tree import Node
+from exactmdp.model.model import Action, Model, Outcome
+from exactmdp.model.validity import distribution_faults
+
+ACTION_KEYS = ("to", *PAYOFF_WORDS)
+OUTCOME_KEYS = ("to", "p", *PAYOFF_WORDS)
+# The name of the one action of each state of a reward process.
+STEP = "step"
+
+
+class StatesReader:
+    """Reads the states and their actions. Its model is sound only if no fault was noted."""
+
+    def __init__(self, fields: Mapping[str, Node], reading: Reading) -> None:
+        self.fields, self.reading, self.faults = fields, reading, reading.faults
+        fields["states"].noun = ""
+        self.states = fields["states"].entries("state")
+        self.terminal = self._terminal_nodes()
+        declared = self.terminal | self.states
+        check_state_count(len(declared), fields["states"])
+        self.index = {name: state for state, name in enumerate(self.states | self.terminal)}
+        for name, node in declared.items():
+            reading.check_name(name, node)
+        self.state_payoffs = self._state_payoffs()
+        self.paid_per: set[Literal["action", "transition"]] = set()
+
+    def model(self) -> Model:
+        live = {name: node for name, node in self.states.items() if not node.is_blank}
+        is_process = bool(live) and _has_no_actions(next(iter(live.values())))
+        actions: list[list[Action]] = [[] for _ in self.index]
+        for name, node in self.states.items():
+            with self.faults:
+                actions[self.index[name]] = self._actions(name, node, is_process)
+        if not live:
+            self.faults.add(
+                self.fields["states"], "no state has an action. Write 'state: {action: {to: …}}'."
+            )
+        paid_per: Literal["state", "action", "transition"] = "action"
+        if "transition" in self.paid_per:
+            paid_per = "transition"
+        elif is_process or self.state_payoffs is not None:
+            paid_per = "state"
+        values = {self.index[name]: self.reading.number(node) for name, node in self.terminal.items()}
+        terminal = dict(sorted(values.items()))
+        return Model(list(self.index), actions, terminal, paid_per=paid_per, is_reward_process=is_process)
+
+    def _terminal_nodes(self) -> dict[str, Node]:
+        """The value of each terminal state, by its name."""
+        node = self.fields.get("terminal")
+        found: dict[str, Node] = {}
+        if node is not None and node.is_mapping:
+            found = node.entries("state")
+        elif node is not None:
+            for item in node.items() if node.is_list else [node]:
+                with self.faults:
+                    if item.text in found:
+                        raise item.fault(f"the state {quoted(item.text)} is listed twice. Remove one.")
+                    found[item.text] = Node(0, item.parent, item.key, item.noun)
+        for entry in found.values():
+            entry.value = 0 if entry.is_blank else entry.value
+        return found
+
+    def _state_payoffs(self) -> dict[str, Number] | None:
+        """R(s), from `rewards` or `costs`."""
+        payoffs = None
+        for word in PAYOFF_WORDS:
+            if node := self.fields.get(f"{word}s"):
+                self.reading.use_word(word, node)
+                if not node.is_mapping:
+                    payoffs = dict.fromkeys(self.states, self.reading.number(node))
+                    continue
+                payoffs = {}
+                for name, entry in node.entries("state").items():
+                    payoffs[name] = self.reading.number(entry)
+                    if name not in self.index:
+                        self.faults.add(Node(None, node, name), unknown("state", name, self.index))
+                    elif name in self.terminal and payoffs[name]:
+                        self.faults.add(
+                            entry, "this state is terminal. Write its value under 'terminal' instead."
+                        )
+        return payoffs
+
+    def _actions(self, name: str, node: Node, is_process: bool) -> list[Action]:
+        if name in self.terminal:
+            if not node.is_blank:
+                raise node.fault(
+                    "this state is terminal, so it can have no actions. Remove it from one place."
+                )
+            return []
+        if node.is_blank:
+            raise node.fault("this state has no actions. Give it one, or list it under 'terminal'.")
+        if _has_no_actions(node) != is_process:
+            raise node.fault(
+                "some states name their actions and some do not. "
+                "Write 'action: {to: …}' in every state or, for a reward process, in none."
+            )
+        base = self.state_payoffs.get(name, ZERO) if self.state_payoffs else ZERO
+        actions = []
+        for action, entry in ({STEP: node} if is_process else node.entries("action")).items():
+            self.reading.check_name(action, entry)
+            with self.faults:
+                actions.append(self._action(action, entry, base))
+        return actions
+
+    def _action(self, name: str, node: Node, base: Number) -> Action:
+        to, payoff = node, None
+        if node.is_mapping:
+            fields = node.fields(ACTION_KEYS, self.faults, noun="")
+            payoff = self._payoff(fields, "action")
+            to = _destination(node, fields)
+        elif not node.is_list:
+            raise node.fault("expected {reward: …, to: …} or a list of outcomes here.")
+        known_faults = len(self.faults.found)
+        if to.is_mapping:
+            number = self.reading.number
+            outcomes = [Outcome(self._target(key, p), number(p)) for key, p in to.entries().items()]
+        elif to is node or (to.is_list and not isinstance(to.value, tuple)):
+            outcomes = [self._outcome(item) for item in to.items()]
+        else:
+            outcomes = [Outcome(self._target(to.text, to), ONE)]
+        if len(self.faults.found) == known_faults:
+            probabilities = [outcome.probability for outcome in outcomes]
+            self.faults.add(to, *distribution_faults(probabilities, self.reading.numbers.parameters))
+        return Action(name, base if payoff is None else payoff, outcomes)
+
+    def _outcome(self, node: Node) -> Outcome:
+        if not node.is_mapping:
+            raise node.fault("expected an outcome, {to: …, p: …}. Or write 'to: {state: probability, …}'.")
+        fields = node.fields(OUTCOME_KEYS, self.faults, noun="")
+        to = _destination(node, fields)
+        probability = self.reading.number(fields["p"]) if "p" in fields else ONE
+        return Outcome(self._target(to.text, to), probability, self._payoff(fields, "transition") or ZERO)
+
+    def _payoff(self, fields: Mapping[str, Node], per: Literal["action", "transition"]) -> Number | None:
+        payoff = self.reading.payoff(fields)
+        if payoff is not None:
+            self.paid_per.add(per)
+            if self.state_payoffs is not None:
+                raise fields.get("reward", fields.get("cost", self.fields["states"])).fault(
+                    f"payoffs are already given by state, under '{self.reading.word}s'. Write them in one place."
+                )
+        return payoff
+
+    def _target(self, name: str, node: Node) -> int:
+        if name in self.index:
+            return self.index[name]
+        self.faults.add(
+            node, unknown("state", name, self.index) + " A new state goes under 'states' or 'terminal'."
+        )
+        return 0
+
+
+def _has_no_actions(state: Node) -> bool:
+    """Whether it is written as in a reward process. An action may be called `to`, but then holds a `to` itself."""
+    if not state.is_mapping:
+        return state.is_list and any(item.is_mapping and "to" in item.value for item in state.items())
+    return "to" in state.value and not (isinstance(state.value["to"], Mapping) and "to" in state.value["to"])
+
+
+def _destination(node: Node, fields: Mapping[str, Node]) -> Node:
+    if "to" not in fields:
+        raise node.fault("'to' is missing. Name the next state, or the state itself if it stays.")
+    return fields["to"]

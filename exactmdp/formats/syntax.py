@@ -1,0 +1,177 @@
+"""YAML and JSON as dicts, lists and raw text. Nothing is taken for a number, a date or a truth value."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+import yaml
+
+from exactmdp.errors import InputError
+from exactmdp.formats.names import quoted
+from exactmdp.limits import MAX_ALIASED_ENTRIES, MAX_NESTING, MAX_REPORTED_FAULTS
+
+Key: TypeAlias = str | int
+# The line of each entry, by the id of its container and its key there.
+Lines: TypeAlias = dict[tuple[int, Key], int]
+
+Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+PLAIN_TAGS = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "float", "bool", "null", "map", "seq")}
+ENDS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
+QUOTE_IT = "If this is a name, put it in quotes."
+
+
+def parse_yaml(text: str, name: str, lines: Lines | None = None) -> object:
+    """The one document in the text. Given `lines`, it also notes there where each entry stands."""
+    try:
+        return _Composer(text, name, lines).document()
+    except yaml.MarkedYAMLError as error:
+        raise InputError(_syntax_fault(error, text, name)) from None
+    except (yaml.reader.ReaderError, UnicodeError):
+        bad = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = text.count("\n", 0, bad.start() if bad else 0) + 1
+        raise InputError(
+            f"{name}, line {line}: there is a control character. Is this a binary file?"
+        ) from None
+
+
+def parse_json(text: str, name: str) -> object:
+    import json
+
+    def mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        entries = dict(pairs)
+        if len(entries) < len(pairs):
+            # JSON is YAML, whose reader knows the lines.
+            parse_yaml(text, name)
+            raise InputError(f"{name}: a key is written twice. Remove or rename one.")
+        return entries
+
+    try:
+        return json.loads(text, object_pairs_hook=mapping, parse_int=str, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name}, line {error.lineno}, column {error.colno}: this is not valid JSON: {error.msg}. "
+            'JSON has no comments or trailing commas, and needs quotes round names and fractions, as in "7/8".'
+        ) from None
+    except RecursionError:
+        raise InputError(f"{name}: entries are nested deeper than the limit of {MAX_NESTING}.") from None
+
+
+def line_at(value: Any, lines: Lines, path: Sequence[Key]) -> int | None:
+    """The line of the entry that these keys lead to, or else of the nearest one around it."""
+    line = None
+    for key in path:
+        if (id(value), key) not in lines:
+            break
+        line, value = lines[id(value), key], value[key]
+    return line
+
+
+class _Composer:
+    """PyYAML's own composer overflows the C stack on deep nesting, and keeps two marks for every scalar."""
+
+    def __init__(self, text: str, name: str, lines: Lines | None) -> None:
+        self.events: Iterator[Any] = iter(Loader(text).get_event, None)
+        self.name, self.lines = name, lines
+        self.anchors: dict[str, tuple[object, int]] = {}
+        self.written = self.aliased = 0
+        self.repeats: list[str] = []
+
+    def document(self) -> object:
+        found: object = ""
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent) and (value := self._value(event, 0)) != "":
+                if found != "":
+                    raise InputError(
+                        self._at(event, "a second document starts here. Remove the --- before it.")
+                    )
+                found = value
+        if self.repeats:
+            raise InputError(*self.repeats[:MAX_REPORTED_FAULTS])
+        return found
+
+    def _value(self, event: Any, depth: int) -> object:
+        kind = type(event)
+        if kind is yaml.AliasEvent:
+            return self._alias(event)
+        if event.tag and event.tag not in PLAIN_TAGS:
+            raise InputError(
+                self._at(event, f"{quoted(event.tag)} is a YAML tag, which is not read. {QUOTE_IT}")
+            )
+        if depth > MAX_NESTING:
+            raise InputError(self._at(event, f"entries are nested deeper than the limit of {MAX_NESTING}."))
+        before = self.written + self.aliased
+        self.written += 1
+        if kind is yaml.ScalarEvent:
+            value = event.value
+        else:
+            value = self._mapping(depth + 1) if kind is yaml.MappingStartEvent else self._sequence(depth + 1)
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.written + self.aliased - before
+        return value
+
+    def _alias(self, event: Any) -> object:
+        if event.anchor not in self.anchors:
+            raise InputError(
+                self._at(event, f"no anchor &{event.anchor} is complete before here. {QUOTE_IT}")
+            )
+        value, size = self.anchors[event.anchor]
+        self.aliased += size
+        if self.aliased > MAX_ALIASED_ENTRIES:
+            raise InputError(
+                self._at(event, f"aliases expand past the limit of {MAX_ALIASED_ENTRIES:,} entries.")
+            )
+        return value
+
+    def _sequence(self, depth: int) -> list[object]:
+        items: list[object] = []
+        while type(event := next(self.events)) not in ENDS:
+            if self.lines is not None:
+                self.lines[id(items), len(items)] = event.start_mark.line + 1
+            items.append(self._value(event, depth))
+        return items
+
+    def _mapping(self, depth: int) -> dict[str, object]:
+        entries: dict[str, object] = {}
+        inherited: set[str] = set()
+        while type(event := next(self.events)) not in ENDS:
+            key, value = self._value(event, depth), self._value(next(self.events), depth)
+            if not isinstance(key, str):
+                raise InputError(self._at(event, f"a key cannot be a list or a mapping. {QUOTE_IT}"))
+            if key == "<<" and not getattr(event, "style", None):
+                inherited |= self._merge(entries, value, event)
+                continue
+            if key in entries and key not in inherited:
+                mend = (
+                    "Remove or rename one." if value != "" else "A comma ends an entry: write 0.5, not 0,5."
+                )
+                self.repeats.append(self._at(event, f"the key {quoted(key)} is written twice. {mend}"))
+            inherited.discard(key)
+            entries[key] = value
+            if self.lines is not None:
+                self.lines[id(entries), key] = event.start_mark.line + 1
+        return entries
+
+    def _merge(self, entries: dict[str, object], sources: object, event: Any) -> set[str]:
+        """Apply YAML's `<<: *defaults`, and return the keys that it added."""
+        added = set()
+        for source in sources if isinstance(sources, list) else [sources]:
+            if not isinstance(source, dict):
+                raise InputError(self._at(event, f"<< takes a mapping to merge. {QUOTE_IT}"))
+            new = {key: value for key, value in source.items() if key not in entries}
+            entries |= new
+            added |= new.keys()
+        return added
+
+    def _at(self, event: Any, message: str) -> str:
+        return f"{self.name}, line {event.start_mark.line + 1}: {message}"
+
+
+def _syntax_fault(error: yaml.MarkedYAMLError, text: str, name: str) -> str:
+    line = error.problem_mark.line if error.problem_mark else 0
+    opened = error.context_mark.line if error.context_mark else line
+    if "\t" in "".join(text.split("\n", line + 1)[line : line + 1]):
+        mend = "Indent with spaces, not tabs."
+    elif "flow" in (error.context or "") or "quoted" in (error.context or ""):
+        mend = f"Check the commas, brackets and quotes from line {opened + 1} on."
+    else:
+        mend = "Check the indentation, put a space after each colon, and quote names that hold punctuation."
+    return f"{name}, line {line + 1}: this is not valid YAML: {error.problem}. {mend}"

@@ -1,0 +1,19 @@
+"""How large an input may be. Each limit lies well above real use, and docs/model-files.md states them all."""
+
+MAX_FILE_BYTES = 100_000_000
+MAX_STATES = 250_000
+# Outcomes that a model built from functions may have, since a generator need never end.
+MAX_OUTCOMES = 5_000_000
+MAX_PARAMETERS = 100
+MAX_NESTING = 50
+# Entries that a file's aliases may stand for, counted as if they were written out.
+MAX_ALIASED_ENTRIES = 5_000_000
+
+MAX_DIGITS = 100_000
+MAX_EXPONENT = 10_000
+MAX_FORMULA_LENGTH = 50_000
+MAX_DEGREE = 1_000
+# Digits in all the intermediate results of one formula, which bounds the time that it takes.
+MAX_WORKING_DIGITS = 2_000_000
+
+MAX_REPORTED_FAULTS = 30

@@ -1,0 +1,81 @@
+"""What makes a list of probabilities a distribution."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from flint import fmpq
+
+from exactmdp.exact.formula import Formula, Number, substitute
+from exactmdp.exact.rational import ONE, ZERO, decimal, decimal_places, simplest_between
+
+# A longer number would bury the sentence that it stands in.
+MAX_SHOWN_LENGTH = 60
+
+
+def distribution_faults(probabilities: Iterable[Number], parameters: Mapping[str, fmpq]) -> list[str]:
+    """Why these are no distribution, as clauses to follow a place and a colon; empty if they are one.
+
+    The sum must be 1 whatever the symbols are. Each entry must lie in [0, 1] once `parameters` are put in;
+    one that still holds a symbol passes.
+    """
+    entries = list(probabilities)
+    total: Number = ZERO
+    faults: list[str] = []
+    for entry in entries:
+        total += entry
+        if isinstance(entry, Formula) or not ZERO <= entry <= ONE:
+            faults += _range_faults(entry, parameters)
+    if total == ONE:
+        return faults
+    wrong_sum = f"the probabilities sum to {_shown(total)}, not 1. {_mend(entries, total)}"
+    return [wrong_sum] if total == 100 else [*faults, wrong_sum]
+
+
+def _range_faults(entry: Number, parameters: Mapping[str, fmpq]) -> Iterator[str]:
+    symbols = entry.symbols if isinstance(entry, Formula) else ()
+    setting = ", ".join(f"{name} = {_shown(parameters[name])}" for name in symbols if name in parameters)
+    try:
+        value = substitute(entry, parameters)
+    except ZeroDivisionError:
+        yield f"the probability {_shown(entry)} divides by zero when {setting}. Choose another value."
+        return
+    if isinstance(value, fmpq) and not ZERO <= value <= ONE:
+        fault = "negative" if value < 0 else "greater than 1"
+        cause = f" when {setting} (it is {_shown(value)})" if symbols else ""
+        yield f"the probability {_shown(entry)} is {fault}{cause}. It must lie between 0 and 1."
+
+
+def _mend(entries: Sequence[Number], total: Number) -> str:
+    if isinstance(total, Formula):
+        return "They must sum to 1 for every value of the parameters: write one as 1 minus the others."
+    if total == 100:
+        return "If they are percentages, put % after each."
+    if rounded := _rounded_fractions(entries):
+        return f"If they are rounded, write {rounded}."
+    if total < 1:
+        return f"Add the missing {_shown(1 - total)} to one of them, or add the entry that was left out."
+    return f"Take the extra {_shown(total - 1)} off one of them."
+
+
+def _rounded_fractions(entries: Sequence[Number]) -> str:
+    """Such as '1/3 for 0.333', if the entries are decimals that lie close to simple fractions with sum 1."""
+    rationals = [entry for entry in entries if isinstance(entry, fmpq)]
+    places = [count for entry in rationals if (count := decimal_places(entry)) is not None]
+    if len(places) < len(entries) or not 2 <= (most := max(places, default=0)) <= MAX_SHOWN_LENGTH:
+        return ""
+    for slack in (fmpq(1, 2 * 10**most), fmpq(1, 10**most)):
+        meant = [simplest_between(entry - slack, entry + slack) for entry in rationals]
+        if sum(meant, ZERO) == ONE:
+            changes = zip(meant, rationals, places, strict=True)
+            mends = {f"{new} for {decimal(old, count)}": None for new, old, count in changes if new != old}
+            return ", ".join(list(mends)[:6])
+    return ""
+
+
+def _shown(number: Number) -> str:
+    text = re.sub(r"\b(\d+)\*", r"\1", str(number).replace("**", "^"))
+    if len(text) <= MAX_SHOWN_LENGTH:
+        return text
+    if isinstance(number, fmpq) and abs(number) < 10**6:
+        return f"about {decimal(number, 20)}"
+    return text[:MAX_SHOWN_LENGTH] + "…"
