@@ -41,8 +41,8 @@ def axis_for(values: Collection[float], length: float, margin: float = 0, whole:
     """An axis that holds the values, with a `margin` of so many centimetres at each end."""
     low, high = min(values), max(values)
     if high - low <= max(RESOLUTION * abs(high), 1e-300):
-        reach = abs(high) / 2 if abs(high) > 1e-300 and not whole else 1
-        low, high = low - reach, high + reach
+        reach = abs(high) / 2 if abs(high) > 1e-300 else 1
+        low, high = (low, high + max(1, reach)) if whole else (low - reach, high + reach)
     spare = (high / 2 - low / 2) * (2 * margin / (length - 2 * margin))
     return Axis(low - spare, high + spare, length)
 

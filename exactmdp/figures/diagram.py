@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-import textwrap
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from exactmdp.document.blocks import Inline, Text
 from exactmdp.document.maths import Expr, Name
-from exactmdp.document.scene import Box, Pen, Scene, Shape, around
+from exactmdp.document.scene import Box, Scene, Shape
 from exactmdp.exact.formula import Number
-from exactmdp.figures.lettering import NORMAL, PENS, extent, key, stack, stack_extent
-from exactmdp.figures.placement import place
-from exactmdp.figures.routing import Arrow, route
+from exactmdp.exact.rational import ZERO
+from exactmdp.figures.arrangement import arrange
+from exactmdp.figures.arrows import Arrow
+from exactmdp.figures.lettering import NORMAL, PENS, extent, stack, stack_extent, with_key
 from exactmdp.model.model import Action, Model, Policy
 
 MOST_STATES = 30
 MOST_DASHED_ACTIONS = 4
-# In centimetres. Anything larger would be too small to read once it is shrunk to a page.
-LARGEST = 20 + 17j
-STRETCHES = (1, 1.25, 1.55)
 HEAVY = 1.4
 RING = 0.14 + 0.14j
-LINE_LENGTH, MOST_LINES = 14, 3
+LINE_LENGTH, MOST_LINES = 14, 4
+# In centimetres. Payoffs are not worth smaller type.
+WIDEST_WITH_PAYOFFS = 14.5
 
 
 class _Detail(NamedTuple):
@@ -33,10 +34,9 @@ class _Detail(NamedTuple):
 def transition_diagram(
     model: Model, show: Callable[[Number], Expr], policy: Policy | None = None
 ) -> Scene | None:
-    """The diagram, with the policy's arrows heavy. Where it is crowded the payoffs go, then the unused actions."""
-    if len(model.states) > MOST_STATES or any(
-        len(_wrapped(name, "state")) > MOST_LINES for name in model.states
-    ):
+    """The diagram, with the policy's arrows heavy. If crowded, it drops payoffs, then other actions."""
+    names = [*model.states, *(action.name for actions in model.actions for action in actions)]
+    if len(model.states) > MOST_STATES or any(len(_wrapped(name, "state")) > MOST_LINES for name in names):
         return None
     has_choice = any(len(actions) > 1 for actions in model.actions)
     for all_actions in (True, False) if policy and has_choice else (True,):
@@ -67,25 +67,22 @@ class _Diagram:
     def draw(self) -> Scene | None:
         count = len(self.model.states)
         crowd = sum(len(action.successors) for _, action, _ in self.drawn)
-        if crowd > (2 * count + 7 if self.detail.payoffs else 2 * count + 14):
+        if crowd > (2 * count + (3 if self.detail.payoffs else 14)):
             return None
         arrows = [arrow for drawn in self.drawn for arrow in self._arrows(*drawn)]
         names = [self._state_lines(state) for state in range(count)]
+        ends = Counter(state for arrow in arrows for state in (arrow.source, arrow.target))
         sizes = [
-            _node_size(lines) + (RING if state in self.model.terminal else 0)
+            _node_size(lines, ends[state]) + (RING if state in self.model.terminal else 0)
             for state, lines in enumerate(names)
         ]
-        for centres in _layouts(self.model, sizes, arrows):
-            nodes = [
-                Box(at, size, fill="pale", rounded=True) for at, size in zip(centres, sizes, strict=True)
-            ]
-            if not _fits(Scene(nodes)):
-                return None
-            if (shapes := route(nodes, arrows)) is not None:
-                scene = Scene([*shapes, *self._nodes(nodes, names)])
-                scene = Scene([*scene.shapes, *key(list(self._key()), scene.frame)])
-                return scene if _fits(scene) else None
-        return None
+        if not (arranged := arrange(sizes, arrows, self.model)):
+            return None
+        nodes, shapes = arranged
+        if self.detail.payoffs and Scene([*nodes, *shapes]).frame.size.real > WIDEST_WITH_PAYOFFS:
+            return None
+        samples = [(pen, _titled(name, [Name(name, "action")])) for name, pen in self.pens.items()]
+        return with_key([*shapes, *self._nodes(nodes, names)], samples, list(self._notes()))
 
     def _nodes(self, nodes: Sequence[Box], names: Sequence[Sequence[Text]]) -> Iterator[Shape]:
         for state, (node, lines) in enumerate(zip(nodes, names, strict=True)):
@@ -94,24 +91,24 @@ class _Diagram:
                 yield Box(node.centre, node.size - RING, rounded=True)
             yield from stack(node.centre, lines, NORMAL)
 
-    def _state_payoff(self, state: int) -> Number | int:
+    def _state_payoff(self, state: int) -> Number:
         if state in self.model.terminal:
             return self.model.terminal[state]
-        return self.model.actions[state][0].payoff if self.model.paid_per == "state" else 0
+        return self.model.actions[state][0].payoff if self.model.paid_per == "state" else ZERO
 
     def _state_lines(self, state: int) -> list[Text]:
         payoff = self._bracketed(self._state_payoff(state))
         return _wrapped(self.model.states[state], "state") + ([payoff] if payoff else [])
 
-    def _bracketed(self, payoff: Number | int) -> list[Inline]:
+    def _bracketed(self, payoff: Number) -> list[Inline]:
         return ["[", self.show(payoff), "]"] if self.detail.payoffs and payoff else []
 
-    def _branches(self, action: Action) -> dict[tuple[int, Number | int], Number]:
-        """The probability of each next state and, where payoffs are shown, of each payoff on the way to it."""
-        common = 0 if self.model.paid_per == "state" else action.payoff
-        branches: dict[tuple[int, Number | int], Number] = {}
+    def _branches(self, action: Action) -> dict[tuple[int, Number], Number]:
+        """The probability of each next state, with the payoff on the way if payoffs are shown."""
+        common = ZERO if self.model.paid_per == "state" else action.payoff
+        branches: dict[tuple[int, Number], Number] = {}
         for target, probability, payoff in action.outcomes:
-            branch = target, payoff + common if self.detail.payoffs else 0
+            branch = target, payoff + common if self.detail.payoffs else ZERO
             branches[branch] = probability + branches.get(branch, 0)
         return {branch: probability for branch, probability in branches.items() if probability}
 
@@ -119,7 +116,10 @@ class _Diagram:
         pen = self.pens.get(action.name, PENS[0])
         if chosen and self.marks_policy:
             pen = pen._replace(width=HEAVY)
-        name = [] if self.pens or self.model.is_reward_process else _wrapped(action.name, "action")
+        # Where payoffs are left out, a sure step has room for its name as well as its dashes.
+        has_room = len(self.pens) > 1 and len(action.successors) == 1 and not self.detail.payoffs
+        named = has_room or not (self.pens or self.model.is_reward_process)
+        name = [_titled(action.name, line) for line in _wrapped(action.name, "action")] if named else []
         for (target, payoff), probability in self._branches(action).items():
             chance: Text = (
                 [self.show(probability)] if probability != 1 or self.model.is_reward_process else []
@@ -130,60 +130,41 @@ class _Diagram:
                 lines = [joined]
             yield Arrow(state, target, pen, lines)
 
-    def _key(self) -> Iterator[tuple[Pen | None, Text]]:
-        for name, pen in self.pens.items():
-            yield pen, [Name(name, "action")]
+    def _notes(self) -> Iterator[str]:
         if self.marks_policy:
-            yield None, ["heavy: the policy"]
+            yield "heavy arrows: the policy"
         if not self.detail.all_actions:
-            yield None, ["only the policy is drawn"]
+            yield "only the policy is drawn"
         paid = any(payoff for _, action, _ in self.drawn for _, payoff in self._branches(action))
         if self.detail.payoffs and (paid or any(map(self._state_payoff, range(len(self.model.states))))):
-            yield None, [f"in brackets: {self.model.payoff_word}"]
+            yield f"in brackets: nonzero {self.model.payoff_word}s"
         if self.model.terminal:
-            yield None, ["double ring: terminal"]
+            yield "double ring: terminal"
 
 
-def _layouts(model: Model, sizes: Sequence[complex], arrows: Sequence[Arrow]) -> Iterator[list[complex]]:
-    """Centres for the states, further and further apart."""
-    between = [arrow for arrow in arrows if arrow.source != arrow.target]
-    node = around([0, *sizes]).size
-    room = around([0, *(stack_extent(arrow.lines) for arrow in between)]).size
-    step = node + complex(max(1.5, room.real + 0.9), max(1.2, room.imag + 0.7))
-    pins = {
-        state: complex(float(x) / step.real, float(y) / step.imag)
-        for state, (x, y) in model.positions.items()
-    }
-    if model.grid and not pins:
-        cells = model.grid.cells
-        pins = {
-            state: complex(x, -y)
-            for y, row in enumerate(cells)
-            for x, state in enumerate(row)
-            if state is not None
-        }
-    links = sorted({(min(arrow[:2]), max(arrow[:2])) for arrow in between})
-    if points := place(len(sizes), links, pins):
-        for stretch in STRETCHES:
-            yield [stretch * complex(at.real * step.real, at.imag * step.imag) for at in points]
-
-
-def _fits(scene: Scene) -> bool:
-    size = scene.frame.size
-    return size.real <= LARGEST.real and size.imag <= LARGEST.imag
-
-
-def _node_size(lines: Sequence[Text]) -> complex:
-    """A circle if a small one holds the lines, or else a box with round ends."""
-    room = stack_extent(lines, NORMAL)
+def _node_size(lines: Sequence[Text], arrows: int) -> complex:
+    """A small circle, or else a box with round ends, that holds the lines and has rim for the arrows."""
+    room, least = stack_extent(lines, NORMAL), max(0.75, 0.1 * arrows)
     if abs(room) < 1.15:
-        return max(0.75, abs(room) + 0.04) * (1 + 1j)
-    height = max(0.75, room.imag + 0.2)
+        return max(least, abs(room) + 0.04) * (1 + 1j)
+    height = max(least, room.imag + 0.2)
     return complex(max(height, room.real + 0.5 * room.imag + 0.1), height)
 
 
+def _titled(action: str, line: Text) -> Text:
+    """A name such as 2 or p could be taken for a probability, unless it is called an action."""
+    return ["action ", *line] if len(action) <= LINE_LENGTH and sum(map(str.isalpha, action)) < 2 else line
+
+
 def _wrapped(name: str, kind: Literal["state", "action"]) -> list[Text]:
-    return [[Name(line, kind)] for line in textwrap.wrap(name, LINE_LENGTH)]
+    """The name in short lines, broken only after a space, an underscore or a hyphen."""
+    lines: list[str] = []
+    for word in re.split(r"(?<=[ _-])(?=[^\W_])", name):
+        if lines and len(lines[-1] + word.rstrip()) <= LINE_LENGTH:
+            lines[-1] += word
+        else:
+            lines.append(word)
+    return [[Name(line.rstrip(), kind)] for line in lines]
 
 
 def _joined(first: Text, second: Text) -> Text:

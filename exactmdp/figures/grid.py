@@ -8,13 +8,13 @@ from typing import NamedTuple
 from exactmdp.document.blocks import Text
 from exactmdp.document.maths import Name
 from exactmdp.document.scene import Box, Pen, Scene, Shape, Stroke, around
-from exactmdp.figures.lettering import SMALL, TINY, extent, key, label, stack, stack_extent
+from exactmdp.figures.lettering import TINY, extent, label, stack, stack_extent, with_key
 from exactmdp.model.model import Grid
 
 DIRECTIONS = {"↑": 1j, "↓": -1j, "←": -1, "→": 1}
 # In centimetres. Anything larger would be too small to read once it is shrunk to a page.
 LARGEST = 18 + 18j
-ARROW_ROOM = 0.66
+ARROW_ROOM = 0.72
 PADDING = 0.26
 LONGEST_NAME = 1.6
 
@@ -85,7 +85,7 @@ def _draw(grid: Grid, cells: Mapping[int, _Cell], size: complex) -> Scene:
         "dark: wall": any(None in row for row in grid.cells),
         "double border: terminal": any(cell.is_exit for cell in cells.values()),
     }
-    return Scene([*shapes, outline, *key([(None, [note]) for note, used in notes.items() if used], outline)])
+    return with_key([*shapes, outline], notes=[note for note, used in notes.items() if used])
 
 
 def _contents(cell: _Cell, box: Box) -> Iterator[Shape]:
@@ -95,13 +95,17 @@ def _contents(cell: _Cell, box: Box) -> Iterator[Shape]:
     centre = box.centre
     if cell.name:
         corner = box.centre - box.size.conjugate() / 2
-        yield label(corner + 0.09 - 0.22j, cell.name, TINY, "grey", "start")
+        yield label(corner + 0.08 - 0.23j, cell.name, TINY, "grey", "start")
         centre -= 0.14j
-    hub = centre + 0.5j * stack_extent(cell.lines).imag
-    for glyph in cell.arrows:
-        reach = DIRECTIONS[glyph] * (ARROW_ROOM / 2 - 0.04)
-        # Tied arrows spring from one point.
-        yield Stroke(
-            (hub if len(cell.arrows) > 1 else hub - reach, hub + reach), Pen(0.7, "blue"), arrow=True
-        )
-    yield from stack(centre - (0.5j * ARROW_ROOM if cell.arrows else 0), cell.lines, SMALL)
+    yield from _arrows(cell.arrows, centre + 0.5j * stack_extent(cell.lines).imag)
+    yield from stack(centre - (0.5j * ARROW_ROOM if cell.arrows else 0), cell.lines)
+
+
+def _arrows(glyphs: Sequence[str], centre: complex) -> list[Stroke]:
+    """Arrows that spring from one point, and together are centred."""
+    spanned = around([0, *(DIRECTIONS[glyph] for glyph in glyphs)])
+    length = min(0.48, (ARROW_ROOM - 0.04) / max(spanned.size.real, spanned.size.imag, 1))
+    hub = centre - length * spanned.centre
+    return [
+        Stroke((hub, hub + length * DIRECTIONS[glyph]), Pen(0.65, "blue"), arrow=True) for glyph in glyphs
+    ]

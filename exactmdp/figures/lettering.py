@@ -1,58 +1,27 @@
-"""Labels and keys. No font is at hand, so sizes are estimates that are wide enough for TeX and for browsers."""
+"""Labels, and the key under a picture."""
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from exactmdp.document.blocks import Inline, Text
-from exactmdp.document.maths import Expr, Name
-from exactmdp.document.scene import DASHES, POINTS_PER_CM, Box, Ink, Label, Pen, Shape, Stroke
-from exactmdp.render.unicode_maths import unicode_maths
+from exactmdp.document.blocks import Text
+from exactmdp.document.scene import DASHES, POINTS_PER_CM, Ink, Label, Pen, Scene, Shape, Stroke
+from exactmdp.render.latex_maths import LatexPrinter
+from exactmdp.render.pieces import width
 
-NORMAL, SMALL, TINY = 10, 9, 7
+NORMAL, SMALL, NOTE, TINY = 10, 9, 8, 7
 INKS: tuple[Ink, ...] = ("black", "blue", "orange", "green", "purple", "red")
 # The dashes tell these apart without colour.
 PENS = tuple(Pen(0.55, ink, dash) for ink, dash in zip(INKS, DASHES, strict=True))
-
-EMS = {
-    character: width
-    for characters, width in {
-        "ijl.,:;!|'[]′": 0.3,
-        " ftrs()-I": 0.39,
-        "cez": 0.46,
-        "0123456789/agovxy": 0.52,
-        "w_+−=<>&#ABCDEFGHKLNOPQRTUVXYZ": 0.78,
-        "m%@≈≤≥×·": 0.9,
-        "MW…→←√": 1.05,
-    }.items()
-    for character in characters
-}
 SAMPLE = 0.7
+NARROWEST_KEY = 7.5
 
 
 def extent(text: Text, size: int = SMALL) -> complex:
-    """The width and height of a line. A fraction counts as both slashed and stacked, as formats differ."""
-    width = sum(_ems(character) for inline in text for character in _characters(inline))
-    stacked = any(
-        isinstance(inline, Expr) and not isinstance(inline, Name) and "/" in unicode_maths(inline)
-        for inline in text
-    )
-    return complex(width + 0.15, 1.45 if stacked else 1.15) * size / POINTS_PER_CM
-
-
-def _characters(inline: Inline) -> str:
-    if isinstance(inline, str):
-        return inline
-    return unicode_maths(inline) if isinstance(inline, Expr) else inline.text
-
-
-def _ems(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1.05
-    unaccented = unicodedata.normalize("NFD", character)[0]
-    return EMS.get(unaccented, 0.8 if character.isupper() else 0.58)
+    """The width and height of a line in TeX's type, which is no narrower than a browser's."""
+    ems = width(LatexPrinter().for_prose().prose(text))
+    return complex(1.03 * ems + 0.2, 1.2) * size / POINTS_PER_CM
 
 
 def label(
@@ -83,23 +52,33 @@ def stack(centre: complex, lines: Sequence[Text], size: int = SMALL, ink: Ink = 
     return labels
 
 
-def key(entries: Sequence[tuple[Pen | None, Text]], above: Box) -> list[Shape]:
-    """Sample lines and their meanings, in centred rows under a picture."""
-    gap = 0.35
-    rows: list[list[tuple[Pen | None, Text, float]]] = []
-    for pen, text in entries:
-        width = extent(text).real + (SAMPLE + 0.1 if pen else 0) + gap
-        if not rows or sum(entry[2] for entry in rows[-1]) + width > max(above.size.real, 7.5) + gap:
-            rows.append([])
-        rows[-1].append((pen, text, width))
-    shapes: list[Shape] = []
-    for number, row in enumerate(rows):
-        row_width = sum(entry[2] for entry in row) - gap
-        at = above.centre - complex(row_width / 2, above.size.imag / 2 + 0.35 + 0.42 * number)
-        for pen, text, width in row:
-            shapes += sampled(at, pen, text) if pen else [label(at + (width - gap) / 2, text)]
-            at += width
-    return shapes
+def with_key(
+    shapes: Sequence[Shape], samples: Sequence[tuple[Pen, Text]] = (), notes: Sequence[str] = ()
+) -> Scene:
+    """The picture above centred rows of sample lines, then of notes."""
+    frame = Scene(shapes).frame
+    room = max(frame.size.real, NARROWEST_KEY)
+    at = frame.centre - 0.5j * frame.size.imag - 0.3j
+    key: list[Shape] = []
+    for row in _rows([SAMPLE + 0.1 + extent(text).real for _, text in samples], room):
+        key += [shape for index, x in row.items() for shape in sampled(at + x, *samples[index])]
+        at -= 0.42j
+    for row in _rows([extent([note], NOTE).real for note in notes], room):
+        key += [label(at + x, [notes[index]], NOTE, "grey", "start") for index, x in row.items()]
+        at -= 0.36j
+    return Scene([*shapes, *key])
+
+
+def _rows(widths: Sequence[float], room: float) -> Iterator[dict[int, float]]:
+    """For each row, where its entries start, measured from its centre."""
+    gap, used = 0.35, 0.0
+    row: dict[int, float] = {}
+    for index, entry in enumerate(widths):
+        row[index] = used
+        used += entry + gap
+        if index + 1 == len(widths) or used + widths[index + 1] > room:
+            yield {member: start - (used - gap) / 2 for member, start in row.items()}
+            row, used = {}, 0
 
 
 def sampled(at: complex, pen: Pen, text: Text) -> list[Shape]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+from cmath import phase, rect
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from itertools import combinations
@@ -12,20 +13,43 @@ from exactmdp.document.scene import around
 
 MOST_ON_LATTICE = 9
 # Each start of the search costs about the cube of the number of nodes.
-EFFORT = 1500
+EFFORT = 2000
+KEPT = 4
+LONGEST_ROW = 7
+# What a row or a ring is worth for each node, in steps of link.
+REGULARITY = 0.2
 
 Link = tuple[int, int]
 
 
-def place(count: int, links: Collection[Link], pinned: Mapping[int, complex]) -> list[complex] | None:
-    """A point for each node, or None if there are too many to place without Graphviz."""
+def layouts(count: int, links: Collection[Link], pinned: Mapping[int, complex]) -> list[list[complex]]:
+    """A few ways to give each node a point, from the most promising."""
     if len(pinned) == count:
-        return [pinned[node] for node in range(count)]
-    if count - len(pinned) > MOST_ON_LATTICE:
-        return _by_graphviz(count, links, pinned)
+        return [[pinned[node] for node in range(count)]]
     search = _Search(count, links, pinned)
-    starts = max(2, min(8, EFFORT // count**3))
-    return min((search.descend(seed) for seed in range(starts)), key=search.total)
+    if count - len(pinned) <= MOST_ON_LATTICE:
+        found = [search.descend(seed) for seed in range(max(2, min(12, EFFORT // count**3)))]
+    else:
+        found = _by_graphviz(count, links, pinned)
+    regular = [] if pinned else [_snake(count), _ring(count)]
+    # Layouts that cost the same are almost always mirror images.
+    costs = {round(search.total(points), 1): points for points in sorted(found, key=search.total)[::-1]}
+    costs |= {search.total(points) - REGULARITY * count: points for points in regular}
+    return [costs[cost] for cost in sorted(costs)[:KEPT]]
+
+
+def _snake(count: int) -> list[complex]:
+    """The declared order, in one row or winding through several."""
+    columns = math.ceil(count / math.ceil(count / LONGEST_ROW))
+    cells = (divmod(node, columns) for node in range(count))
+    return [complex(columns - 1 - x if y % 2 else x, -y) for y, x in cells]
+
+
+def _ring(count: int) -> list[complex]:
+    """The declared order, clockwise from the left, with a level base."""
+    turn = math.tau / count
+    radius = 0.5 / math.sin(turn / 2) if count > 1 else 0
+    return [rect(radius, -math.pi / 2 - turn * (node + count // 4 + 0.5)) for node in range(count)]
 
 
 class _Search:
@@ -74,7 +98,7 @@ class _Search:
         if cost < enough:
             cost += 1.5 * sum(self.blocks(point, a, b) for a, b in segments for point in points)
         if cost < enough:
-            cost += 2 * sum(self.crosses(*one, *other) for one, other in combinations(segments, 2))
+            cost += 3 * sum(self.crosses(*one, *other) for one, other in combinations(segments, 2))
         return cost
 
 
@@ -95,18 +119,32 @@ def _blocks(point: complex, start: complex, end: complex) -> bool:
     return 0.01 < seen.real < 0.99 and abs(seen.imag * (end - start)) < 0.3
 
 
-def _by_graphviz(count: int, links: Collection[Link], pinned: Mapping[int, complex]) -> list[complex] | None:
+def _by_graphviz(count: int, links: Collection[Link], pinned: Mapping[int, complex]) -> list[list[complex]]:
     try:
         import pygraphviz
     except ImportError:
-        return None
+        return []
     graph = pygraphviz.AGraph(notranslate="true")
     graph.add_nodes_from(range(count))
     graph.add_edges_from(links)
     for node, at in pinned.items():
         graph.get_node(node).attr["pos"] = f"{at.real},{at.imag}!"
-    graph.layout("neato")
-    points = [complex(*map(float, node.attr["pos"].split(","))) / 72 for node in graph.nodes()]
-    if pinned:
-        return [pinned.get(node, at) for node, at in enumerate(points)]
-    return points
+    found = []
+    for seed in range(1, 7):
+        graph.graph_attr["start"] = seed
+        placed = graph.copy()
+        placed.layout("neato")
+        points = [
+            complex(*map(float, placed.get_node(node).attr["pos"].split(","))) / 72 for node in range(count)
+        ]
+        found.append(
+            [pinned.get(node, at) for node, at in enumerate(points)] if pinned else _levelled(points)
+        )
+    return found
+
+
+def _levelled(points: Sequence[complex]) -> list[complex]:
+    """The points, turned so that their long axis is level."""
+    centre = sum(points) / len(points)
+    tilt = phase(sum((point - centre) ** 2 for point in points)) / 2
+    return [(point - centre) * rect(1, -tilt) for point in points]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from exactmdp.document.blocks import Text
 from exactmdp.document.scene import Box, Pen, Scene, Shape, Stroke, around
 from exactmdp.figures.axis import Axis, axis_for, spread
-from exactmdp.figures.lettering import PENS, extent, key, label, sampled
+from exactmdp.figures.lettering import PENS, extent, label, sampled, with_key
 
 WIDTH, HEIGHT = 9.0, 4.8
 TICK = 0.08
@@ -74,7 +74,7 @@ def plot(
         shapes += _curve(curve, pen, across, up)
     named = [(pen, curve) for pen, curve in zip(pens, curves, strict=True) if curve.label]
     if any(extent(curve.label).real > WIDEST_NAME for curve in curves):
-        return Scene([*shapes, *key([(pen, curve.label) for pen, curve in named], Scene(shapes).frame)])
+        return with_key(shapes, [(pen, curve.label) for pen, curve in named])
     return Scene([*shapes, *_names(named, across, up)])
 
 
@@ -124,9 +124,7 @@ def _names(named: Sequence[tuple[Pen, Curve]], across: Axis, up: Axis) -> Iterat
         ((_runs(curve, across, up)[-1][-1], pen, curve.label) for pen, curve in named),
         key=lambda end: end[0].imag,
     )
-    heights = spread(
-        [end.imag for end, _, _ in ends], [extent(text).imag for _, _, text in ends], 0, HEIGHT + 0.2
-    )
+    heights = spread([end.imag for end, _, _ in ends], [extent(text).imag for _, _, text in ends], 0, HEIGHT)
     beside = all(abs(complex(WIDTH, y) - end) < 0.12 for y, (end, _, _) in zip(heights, ends, strict=True))
     for y, (_, pen, text) in zip(heights, ends, strict=True):
         if beside:
@@ -152,17 +150,18 @@ def _marks(marks: Sequence[Mark], across: Axis, top: float) -> Iterator[Shape]:
     places, rooms = [across.place(mark.x) for mark in named], [extent(mark.label) for mark in named]
     for upright, furthest in ((False, 0.8), (True, WIDTH)):
         sizes = [room.imag if upright else room.real + 0.15 for room in rooms]
-        centres = spread(places, sizes, -0.8, WIDTH + 0.8)
+        centres = spread(places, sizes, -0.1, WIDTH + 1)
         shift = max((abs(centre - x) for centre, x in zip(centres, places, strict=True)), default=0)
-        if shift <= furthest and sum(sizes) <= WIDTH + 1.6:
-            rise = top + (0.45 if shift > 0.05 else 0)
-            for mark, x, centre, room in zip(named, places, centres, rooms, strict=True):
+        if shift <= furthest and sum(sizes) <= WIDTH + 1.1:
+            rise = top + (0.4 if shift > 0.05 else 0)
+            for mark, x, centre in zip(named, places, centres, strict=True):
                 if rise > top:
-                    yield Stroke(
-                        (complex(x, top), complex(centre, rise - 0.08), complex(centre, rise)), FAINT
-                    )
-                at = complex(centre, rise + 0.03 + (0 if upright else room.imag / 2))
-                yield label(at, mark.label, anchor="start" if upright else "middle", upright=upright)
+                    yield Stroke((complex(x, top), complex(centre, rise)), FAINT)
+                if upright:
+                    # The gap keeps a minus sign from reading as part of the line.
+                    yield label(complex(centre, rise + 0.14), mark.label, anchor="start", upright=True)
+                else:
+                    yield label(complex(centre, rise + 0.24), mark.label)
             return
 
 
@@ -175,8 +174,8 @@ def _x_axis(axis: Axis, name: Text, whole: bool) -> Iterator[Shape]:
             break
     for x, numeral in ticks:
         yield Stroke((x, x - TICK * 1j))
-        yield label(x - 0.3j, [numeral])
-    yield label(WIDTH / 2 - 0.78j, name)
+        yield label(x - 0.38j, [numeral])
+    yield label(WIDTH / 2 - 0.84j, name)
 
 
 def _y_axis(axis: Axis, name: Text, top: float) -> Iterator[Shape]:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from html import escape
 
-from exactmdp.document.blocks import Code, Emphasis, Inline, Strong
-from exactmdp.document.maths import Bold, Name
+from exactmdp.document.maths import Blank, Expr, Name, Num, Symbol
 from exactmdp.document.scene import DASHES, POINTS_PER_CM, Box, Ink, Label, Pen, Scene, Stroke, trimmed
-from exactmdp.render.unicode_maths import unicode_maths
+from exactmdp.render.pieces import Piece, Style, spans
+from exactmdp.render.unicode_maths import UnicodePrinter, written
 
 COLOURS: dict[Ink, str] = {
     "black": "#000",
-    "grey": "#737373",
+    "grey": "#5e5e5e",
     "pale": "#ededed",
     "white": "#fff",
     "blue": "#0000a6",
@@ -24,8 +23,12 @@ COLOURS: dict[Ink, str] = {
 SERIF = "'Latin Modern Roman', 'Times New Roman', Times, 'Liberation Serif', serif"
 SANS = "'Latin Modern Sans', Calibri, Helvetica, Arial, sans-serif"
 PIXELS_PER_POINT = 1.6
-VARIABLE = re.compile(r"(?<![A-Za-z&#])([A-Za-zα-ω])(?![A-Za-z])")
-NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+FONTS: dict[Style, dict[str, str]] = {
+    "action": {"font_family": SANS},
+    "strong": {"font_weight": "bold"},
+    "emphasis": {"font_style": "italic"},
+    "code": {"font_family": "monospace"},
+}
 
 
 def picture(scene: Scene) -> str:
@@ -80,7 +83,7 @@ def _label(label: Label) -> str:
     ground = _box(Box((low + high) / 2, high - low, None, "white")) if label.opaque else ""
     return ground + _element(
         "text",
-        "".join(map(_inline, label.text)),
+        "".join(_span(style, written(run)) for style, run in spans(_Printer().prose(label.text))),
         x=at.real,
         y=at.imag + label.size / 4,
         font_size=label.size,
@@ -90,26 +93,50 @@ def _label(label: Label) -> str:
     )
 
 
-def _inline(inline: Inline) -> str:
-    match inline:
-        case str(text) | Name(text, "word" | "state"):
-            return _escaped(text)
-        case Name(text, "action"):
-            return _element("tspan", _escaped(text), font_family=SANS)
-        case Strong(text):
-            return _element("tspan", _escaped(text), font_weight="bold")
-        case Emphasis(text):
-            return _element("tspan", _escaped(text), font_style="italic")
-        case Code(text):
-            return _element("tspan", _escaped(text), font_family="monospace")
-        case Bold(operand):
-            return _element("tspan", _inline(operand), font_weight="bold")
-    return VARIABLE.sub(r'<tspan font-style="italic">\1</tspan>', _escaped(unicode_maths(inline)))
+class _Printer(UnicodePrinter):
+    """Unicode maths, with real italics and scripts."""
+
+    def atom(self, atom: Num | Symbol | Name | Blank) -> Piece:
+        piece = super().atom(atom)
+        kind = atom.kind if isinstance(atom, Name) else ""
+        is_variable = piece.text.isalpha() and (isinstance(atom, Symbol) or kind == "parameter")
+        style: Style = (
+            "strong"
+            if self.bold
+            else "emphasis"
+            if is_variable
+            else "action"
+            if kind == "action"
+            else "plain"
+        )
+        return piece._replace(text=_span(style, piece.text))
+
+    def operator(self, sign: str) -> Piece:
+        piece = super().operator(sign)
+        return piece._replace(text=_escaped(piece.text))
+
+    def scripted(self, base: Piece, sub: Expr | None, sup: Expr | None) -> Piece:
+        if sup in (Symbol("*"), Symbol("′")):
+            base, sup = super().scripted(base, None, sup), None
+        return base._replace(text=base.text + self._shifted(sub, 0.25) + self._shifted(sup, -0.5))
+
+    def _shifted(self, script: Expr | None, drop: float) -> str:
+        if script is None:
+            return ""
+        # Not every browser has baseline-shift. A space of no width carries the step back.
+        there = _element("tspan", written(self.maths(script)), dy=f"{drop}em")
+        return _element("tspan", there + _element("tspan", "\u200b", dy=f"{-drop}em"), font_size="72%")
+
+
+def _span(style: Style, text: str) -> str:
+    if style in FONTS:
+        return _element("tspan", _escaped(text), **FONTS[style])
+    return text if style == "maths" else _escaped(text)
 
 
 def _escaped(text: str) -> str:
     # A notebook's MathJax would read the text between two dollar signs as maths, unless a tag parts them.
-    return escape(NOT_XML.sub(" ", text), quote=False).replace("$", "<tspan>$</tspan>")
+    return escape(text, quote=False).replace("$", "<tspan>$</tspan>")
 
 
 def _pen(pen: Pen) -> dict[str, str | float | None]:

@@ -11,7 +11,7 @@ from exactmdp.render.latex_text import latex_text
 
 COLOURS: dict[Ink, str] = {
     "black": "black",
-    "grey": "black!55",
+    "grey": "black!63",
     "pale": "black!7",
     "white": "white",
     "blue": "blue!65!black",
@@ -34,7 +34,7 @@ def picture(scene: Scene, width: float, height: float) -> str:
     pens = {pen: f"mdp pen {number}" for number, pen in enumerate(used, 1)}
     options = [
         f"scale={scale:g}, transform shape, line join=round",
-        r"mdp text/.style={inner sep=0.7pt, text=black, font=\normalfont\fontsize{#1}{#1}\selectfont}",
+        r"mdp text/.style={inner sep=0.9pt, text=black, font=\normalfont\fontsize{#1}{#1}\selectfont}",
         *(f"{name}/.style={{{_pen(pen, scale)}}}" for pen, name in pens.items()),
     ]
     commands = [rf"\useasboundingbox {_rectangle(frame)}"]
