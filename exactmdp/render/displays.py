@@ -63,13 +63,13 @@ def results(block: Results, printer: Printer) -> Grid:
             for start in range(0, len(padded), across)
         ]
         grid = Grid(SIDES * across, rows).without_empty_columns()
-        if _fits(grid, printer, spare=(across - 1) * printer.quad / 2):
-            return grid
+        if _fits(grid, printer):
+            return grid._replace(gap=2) if _fits(grid._replace(gap=2), printer) else grid
     return equations(Equations([Line(chain) for chain in block.chains]), printer)
 
 
-def _fits(grid: Grid, printer: Printer, spare: float = 0) -> bool:
-    return grid.width(printer.quad) + spare <= printer.room
+def _fits(grid: Grid, printer: Printer) -> bool:
+    return grid.width(printer.quad) <= printer.room
 
 
 def _sides(chain: Chain, printer: Printer) -> tuple[Run, Run]:

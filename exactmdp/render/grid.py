@@ -30,9 +30,12 @@ class Row(NamedTuple):
 
 
 class Grid(NamedTuple):
+    """`gap` is the number of quads between columns that are apart."""
+
     columns: Sequence[Column]
     rows: Sequence[Row]
     header: Row | None = None
+    gap: int = 1
 
     @property
     def all_rows(self) -> list[Row]:
@@ -49,7 +52,15 @@ class Grid(NamedTuple):
 
     def width(self, quad: float) -> float:
         gaps = sum(column.apart for column in self.columns[1:])
-        return sum(self.widths()) + gaps * quad + tag_room([row.tag for row in self.rows], quad)
+        return sum(self.widths()) + gaps * self.gap * quad + tag_room([row.tag for row in self.rows], quad)
+
+    def with_tags_as_column(self) -> Grid:
+        if not any(row.tag for row in self.rows):
+            return self
+        rows = [
+            Row([*row.cells, [[]] * (max(map(len, row.cells)) - 1) + [list(row.tag)]]) for row in self.rows
+        ]
+        return self._replace(columns=[*self.columns, Column("r")], rows=rows)
 
     def without_empty_columns(self) -> Grid:
         kept = [any(any(row.cells[index]) for row in self.all_rows) for index in range(len(self.columns))]

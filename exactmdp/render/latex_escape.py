@@ -38,7 +38,7 @@ TEXT |= {
 TEXT |= {glyph: f"${command}$" for glyph, command in SYMBOLS.items() if glyph.isalpha()}
 TEXT |= {glyph: f"$_{digit}$" for digit, glyph in enumerate("₀₁₂₃₄₅₆₇₈₉")}
 TEXT |= {glyph: f"$^{digit}$" for digit, glyph in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
-TEXT |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
+TEXT |= {"′": "$'$"} | dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 # A user's document may be in the old font encoding, which lacks these.
 TEXT |= {glyph: rf"{{\fontencoding{{T1}}\selectfont {glyph}}}" for glyph in "«»‹›„‚ÐðÞþĄąĐđĘęĮįŊŋŲų"}
 

@@ -20,7 +20,7 @@ TALL = {SMALL: 0.3, LARGE: 1.2, "limits": 1.7, "script": 0.1}
 OPERATOR_WIDTHS = {"·": 0.73, "+": 1.23, "−": 1.23, "×": 1.23, "→": 1.56, "←": 1.56, "⟹": 2.2, " ": 0}
 RELATION_WIDTH = 1.34
 FONTS = {"action": r"\textsf", "parameter": r"\textit"}
-FUNCTIONS = {"argmax": r"\operatorname*{argmax}", "argmin": r"\operatorname*{argmin}"}
+FUNCTIONS = {"argmax": r"\arg\max", "argmin": r"\arg\min"}
 
 
 def latex_maths(expr: Expr) -> str:
@@ -93,7 +93,7 @@ class LatexPrinter(Printer):
 
     def function(self, name: str) -> Piece:
         # The width allows for the thin space on either side.
-        ems = 0.34 + (1.45 if name == "sum" else text_width(name))
+        ems = 0.34 + (1.45 if name == "sum" else text_width(name) + 0.17 * (name in FUNCTIONS))
         return Piece(FUNCTIONS.get(name, "\\" + name), ems)
 
     def scripted(self, base: Piece, sub: Expr | None, sup: Expr | None) -> Piece:
@@ -103,7 +103,7 @@ class LatexPrinter(Printer):
         for mark, run in labels.items():
             label = source(run)
             text += mark + (label if len(label) == 1 and label.isalnum() else "{" + label + "}")
-        beneath = self.limits and re.match(r"\\(sum|max|min|lim|operatorname)", base.text)
+        beneath = self.limits and re.match(r"\\(sum|max|min|lim|arg)", base.text)
         tall = TALL["limits"] if beneath else base.tall + TALL["script"]
         return Piece(
             text, base.width + SCRIPT * max(map(width, labels.values()), default=0) + 0.05, tall=tall

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
 FORCED = -1
+RELUCTANT = 500
 GLUED = 1000
 
 Style: TypeAlias = Literal["maths", "relation", "plain", "action", "strong", "emphasis", "code"]
@@ -15,7 +16,7 @@ Style: TypeAlias = Literal["maths", "relation", "plain", "action", "strong", "em
 class Piece(NamedTuple):
     """Something that is never split: maths as the format writes it, or prose that is not yet escaped.
 
-    `cost` is that of a line break before it: its depth in the tree, or `FORCED`, or `GLUED`.
+    `cost` is that of a line break before it: its depth in the tree, or one of the constants above.
     `tall` is the height that it needs beyond a line of text.
     """
 
@@ -46,16 +47,19 @@ def widest_word(run: Run) -> float:
     return max(map(width, words(run)), default=0)
 
 
-def breakable(parts: Iterable[Run]) -> Run:
-    """The parts in a row. A break between two of them is better than any inside one."""
+def breakable(parts: Iterable[Run], *, tight: bool = False) -> Run:
+    """The parts in a row. A break between two of them is better than any inside one.
+
+    `tight` parts are factors, and a short factor holds on to the next.
+    """
     run: Run = []
-    for part in parts:
+    cost = 0
+    for part in filter(None, parts):
         start = len(run)
-        run += [
-            piece._replace(cost=piece.cost + 1) if FORCED < piece.cost < GLUED else piece for piece in part
-        ]
-        if start and part:
-            run[start] = run[start]._replace(cost=0)
+        run += [p._replace(cost=p.cost + 1) if FORCED < p.cost < GLUED else p for p in part]
+        if start:
+            run[start] = run[start]._replace(cost=cost)
+        cost = RELUCTANT if tight and all(piece.cost >= RELUCTANT for piece in part[1:]) else 0
     return run
 
 
@@ -81,10 +85,10 @@ def fill(run: Run, room: float, indent: float = 0) -> list[Run]:
         cost = min((piece.cost for piece in part[1:]), default=GLUED)
         if width(part) > left and lines[-1]:
             follows_link = part[0].style == "relation" and any(p.style == "relation" for p in lines[-1])
-            if width(part) <= fresh(part) or cost == GLUED or follows_link:
+            if width(part) <= fresh(part) or cost >= RELUCTANT or follows_link:
                 part = new_line(part)
         if len(part) > 1 and (width(part) > left or cost == FORCED):
-            for smaller in _split(part, cost):
+            for smaller in split(part, cost):
                 place(new_line(smaller) if smaller[0].cost == cost == FORCED and lines[-1] else smaller)
         else:
             lines[-1] += part
@@ -96,7 +100,7 @@ def fill(run: Run, room: float, indent: float = 0) -> list[Run]:
 
 def words(run: Run) -> Iterator[Run]:
     """The run, split at every good place for a break."""
-    return _split(run, GLUED - 1)
+    return split(run, RELUCTANT - 1)
 
 
 def spans(run: Run) -> Iterator[tuple[Style, Run]]:
@@ -109,6 +113,7 @@ def _style(piece: Piece) -> Style:
     return "maths" if piece.is_maths else piece.style
 
 
-def _split(run: Sequence[Piece], cost: int) -> Iterator[Run]:
+def split(run: Sequence[Piece], cost: int) -> Iterator[Run]:
+    """The run, split at every break that costs no more than this."""
     starts = [index for index, piece in enumerate(run) if not index or piece.cost <= cost]
     return (list(run[start:end]) for start, end in zip(starts, [*starts[1:], len(run)], strict=False))

@@ -151,12 +151,10 @@ class Printer(ABC):
         return [piece] if piece and piece.width <= self.room - SPARE_QUADS * self.quad else []
 
     def _fraction(self, fraction: m.Fraction) -> Run:
-        return self._fits(self.stacked(fraction)) or breakable(
-            [
-                self.maths(fraction.numerator, PRODUCT),
-                [self.symbol("/"), *self.maths(fraction.denominator, POWER)],
-            ]
-        )
+        if stacked := self._fits(self.stacked(fraction)):
+            return stacked
+        above, below = self.maths(fraction.numerator, PRODUCT), self.maths(fraction.denominator, POWER)
+        return breakable([above, [self.symbol("/"), *below]], tight=True)
 
     def _product(self, factors: Sequence[m.Expr]) -> Run:
         parts: list[Run] = []
@@ -171,7 +169,7 @@ class Printer(ABC):
                 parts.append(run)
             else:
                 parts[-1] += run
-        return breakable(parts)
+        return breakable(parts, tight=True)
 
     def _dot_between(self, left: m.Expr, printed: Run, right: m.Expr) -> bool:
         seen = edge(left, -1)

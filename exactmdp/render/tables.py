@@ -126,15 +126,23 @@ def _grid(columns: Sequence[_Column], opens: Sequence[bool], printer: Printer) -
         extra = min(column.natural - column.least, slack / (len(columns) - served))
         rooms[column], slack = column.least + extra + 1e-6, slack - extra
     laid_out = [column.laid_out(rooms[column]) for column in columns]
-    header, *rows = (
-        [cell for cells in row for cell in cells]
-        for row in zip(*(cells for _, cells in laid_out), strict=True)
-    )
+    header, *rows = map(_joined, zip(*(cells for _, cells in laid_out), strict=True))
     return Grid(
         [part for parts, _ in laid_out for part in parts],
         [Row(cells, opens_group=first) for cells, first in zip(rows, opens, strict=True)],
         Row(header) if any(map(any, header)) else None,
     ).without_empty_columns()
+
+
+def _joined(parts: Sequence[list[Cell]]) -> list[Cell]:
+    """The cells of a row. What follows a lined-up chain stands beside its end."""
+    cells: list[Cell] = []
+    end = 0
+    for part in parts:
+        above: Cell = [[]] * (end - len(part[0]))
+        cells += [above + cell for cell in part]
+        end = len(cells[-1]) if len(part) > 1 else end
+    return cells
 
 
 def _records(keys: Sequence[_Column], others: Sequence[_Column], printer: Printer) -> Grid:

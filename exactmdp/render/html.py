@@ -1,0 +1,142 @@
+"""A document as one web page that needs no network and no script."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from html import escape
+from importlib.resources import files
+from itertools import takewhile
+
+from math_core import LatexToMathML
+
+from exactmdp.document import blocks as b
+from exactmdp.render import displays, svg
+from exactmdp.render.grid import Grid, Row
+from exactmdp.render.latex_maths import LARGE, LatexPrinter, WebPrinter, source
+from exactmdp.render.names import printable
+from exactmdp.render.pieces import FORCED, Run, Style, spans, split, width, words
+from exactmdp.render.tables import tables
+
+# Browsers do not break MathML. So a block is laid out for a page and for a phone, and the style sheet picks.
+WIDE, NARROW = WebPrinter().but(room=44), WebPrinter().but(room=20)
+HEADING = WebPrinter().but(room=14)
+TAGS: dict[Style, str] = {
+    "action": '<span class="action">{}</span>',
+    "strong": "<strong>{}</strong>",
+    "emphasis": "<em>{}</em>",
+    "code": "<code>{}</code>",
+}
+PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>body {{ margin: 0 auto; padding: 1.5rem 0.75rem; max-width: 47rem; }}</style>
+</head>
+<body>
+{body}</body>
+</html>
+"""
+
+
+def render(document: b.Document, *, fragment: bool = False) -> str:
+    """A whole page or, as a `fragment`, one element whose styles reach nothing outside it."""
+    framed = list(takewhile(lambda block: isinstance(block, b.Paragraph), document.summary))
+    parts = [
+        f"<style>\n{files('exactmdp.render').joinpath('page.css').read_text(encoding='utf-8')}</style>",
+        f"<header><h1>{escape(printable(document.title))}</h1>{_prose(document.subtitle, HEADING)}</header>",
+        *(['<div class="summary">', *_blocks(framed), "</div>"] if framed else []),
+        *_blocks(document.summary[len(framed) :]),
+    ]
+    for number, section in enumerate(document.sections, 1):
+        heading = f"<summary><h2>{number}&ensp;{_prose(section.title, HEADING)}</h2></summary>"
+        parts += [f"<details open>{heading}", *_blocks(section.blocks), "</details>"]
+    body = "\n".join(['<div class="exactmdp tex2jax_ignore mathjax_ignore">', *parts, "</div>\n"])
+    return body if fragment else PAGE.format(title=escape(printable(document.title)), body=body)
+
+
+def _blocks(blocks: Sequence[b.Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case b.Figure(draw, caption, instead):
+                if scene := draw():
+                    yield f"<figure>{svg.picture(scene)}<figcaption>{_prose(caption, NARROW)}</figcaption></figure>"
+                else:
+                    yield from _blocks(instead)
+            case b.Space(lines):
+                yield f'<div style="height: {1.8 * lines:.1f}em"></div>'
+            case _:
+                wide, narrow = _fitted(block, WIDE), _fitted(block, NARROW)
+                yield (
+                    wide
+                    if wide == narrow
+                    else f'<div class="wide">{wide}</div>\n<div class="narrow">{narrow}</div>'
+                )
+
+
+def _fitted(block: b.Paragraph | b.Equations | b.System | b.Results | b.Table, printer: LatexPrinter) -> str:
+    match block:
+        case b.Paragraph(text, lead):
+            return f"<p>{_prose([b.Strong(lead), ' ', *text] if lead else text, printer)}</p>"
+        case b.Equations():
+            return _table(displays.equations(block, printer.but(limits=True)), "lines")
+        case b.System():
+            return _table(displays.system(block, printer), "lines")
+        case b.Results():
+            return _table(
+                displays.results(block, printer.but(numbers=LARGE, room=printer.room - 1)), "results"
+            )
+    return "\n".join(_table(grid, "ruled") for grid in tables(block, printer))
+
+
+def _prose(text: b.Text, printer: LatexPrinter) -> str:
+    """Each term is a formula of its own, so that the browser can wrap the line."""
+
+    def whole(word: Run) -> str:
+        if width(word) > printer.room:
+            return "".join(_inline([piece]) for piece in word)
+        if len(list(spans(word[1:]))) > 1 or (word[0].is_maths and not word[-1].is_maths):
+            lead = word[0].text == " " and not word[0].is_maths
+            return " " * lead + f'<span class="whole">{_inline(word[lead:])}</span>'
+        return _inline(word)
+
+    lines = split(printer.for_prose().prose(text), FORCED)
+    return "<br>".join("".join(map(whole, words(line))) for line in lines)
+
+
+def _inline(run: Run, displayed: bool = False) -> str:
+    return "".join(
+        _mathml(source(span), displayed)
+        if style == "maths"
+        else TAGS.get(style, "{}").format(escape("".join(piece.text for piece in span), quote=False))
+        for style, span in spans(run)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _mathml(latex: str, displayed: bool) -> str:
+    mathml: str = LatexToMathML().convert_with_local_state(latex, displaystyle=False)
+    return mathml.replace("<math>", '<math displaystyle="true">') if displayed else mathml
+
+
+def _table(grid: Grid, kind: str) -> str:
+    grid = grid.with_tags_as_column()
+    gaps = [" apart" * (column.apart and index > 0) for index, column in enumerate(grid.columns)]
+    classes = [column.align + gap for column, gap in zip(grid.columns, gaps, strict=True)]
+    spaced = grid.has_groups
+
+    def lines(row: Row, tag: str) -> Iterator[str]:
+        for index, runs in enumerate(row.lines()):
+            cells = (
+                f'<{tag} class="{name}">{_inline(run, kind == "lines")}</{tag}>'
+                for name, run in zip(classes, runs, strict=True)
+            )
+            opening = '<tr class="group">' if spaced and row.opens_group and not index else "<tr>"
+            yield opening + "".join(cells) + "</tr>"
+
+    head = ["<thead>", *lines(grid.header, "th"), "</thead>"] if grid.header else []
+    body = [line for row in grid.rows for line in lines(row, "td")]
+    table = f'<table class="{kind}{" airy" * (grid.gap > 1)}">'
+    return "\n".join([f'<div class="display">{table}', *head, "<tbody>", *body, "</tbody></table></div>"])

@@ -1,0 +1,145 @@
+"""A document as LaTeX: an article, two columns or slides, whole or as a fragment to input."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from exactmdp.document.blocks import Document, Paragraph, Text
+from exactmdp.render.latex_blocks import Page, Slab, joined, slabs, summary
+from exactmdp.render.latex_grids import environment
+from exactmdp.render.latex_text import fixed_lines, in_text_mode, paragraph
+from exactmdp.render.pagination import packed
+from exactmdp.render.pieces import Run, fill
+
+# A fragment must fit the narrowest page that the standard classes give at 10 to 12 points.
+PAGES = {
+    "article": (Page(46.5, 28, "article"), Page(32.5, 28, "article")),
+    "two-column": (Page(24, 26, "two-column"), Page(22, 24, "two-column")),
+    "beamer": (Page(39.8, 16, "beamer"), Page(30.5, 16, "beamer")),
+}
+FRAME_HEIGHT = 20.5
+# How much wider than the text a heading may be, in bold at its size.
+TITLE, HEADING = 1.75, 1.45
+
+PACKAGES = {"amsmath": "", "booktabs": r"\toprule", "longtable": r"\endhead", "tikz": "{tikzpicture}"}
+FONTS = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}"
+SECTIONS = r"""\makeatletter
+\renewcommand{\section}{\@startsection{section}{1}{0pt}{-2.6ex plus -0.6ex minus -0.3ex}{0.8ex}%
+  {\normalfont\large\bfseries\boldmath\raggedright}}
+\makeatother
+\raggedbottom"""
+PREAMBLES = {
+    "article": (
+        r"\documentclass[10pt,a4paper]{article}",
+        r"\usepackage[textwidth=16.4cm,vmargin=2.3cm]{geometry}",
+        SECTIONS,
+    ),
+    "two-column": (
+        r"\documentclass[10pt,a4paper,twocolumn]{article}",
+        r"\usepackage[hmargin=1.7cm,vmargin=2.3cm,columnsep=0.7cm]{geometry}",
+        SECTIONS,
+    ),
+    "beamer": (
+        r"\documentclass[10pt,aspectratio=169]{beamer}",
+        r"\usefonttheme[onlymath]{serif}",
+        r"\setbeamertemplate{navigation symbols}{}",
+        r"\setbeamertemplate{footline}[frame number]",
+    ),
+}
+SETTINGS = r"""\setlength{\parindent}{0pt}\setlength{\parskip}{0.4em plus 0.1em}
+\setlength{\abovedisplayskip}{0.7em}\setlength{\belowdisplayskip}{0.6em}
+\setlength{\tabcolsep}{0.5em}\renewcommand{\arraystretch}{1.25}
+\tolerance=9999 \emergencystretch=10em \allowdisplaybreaks"""
+
+
+def render(
+    document: Document,
+    *,
+    layout: Literal["article", "two-column", "beamer"] = "article",
+    fragment: bool = False,
+) -> str:
+    """A file for pdflatex or, as a `fragment`, a body that changes nothing outside itself."""
+    page = PAGES[layout][fragment]
+    parts = _frames(document, page) if layout == "beamer" else _article(document, page, fragment)
+    body = "\n\n".join(filter(None, parts))
+    used = [package for package, sign in PACKAGES.items() if sign in body]
+    packages = [rf"\usepackage{{{','.join(used)}}}", *[r"\usetikzlibrary{arrows.meta}"] * ("tikz" in used)]
+    if fragment:
+        needs = f"% Needs in the preamble: {' '.join(packages)}"
+        lines = [needs, r"\par\begingroup", _smaller(page), SETTINGS, "", body, "", r"\par\endgroup"]
+    else:
+        documentclass, *style = PREAMBLES[layout]
+        preamble = [documentclass, FONTS, *packages, *style, "", r"\begin{document}"]
+        lines = [*preamble, SETTINGS, "", body, "", r"\end{document}"]
+    return "\n".join(lines) + "\n"
+
+
+def _smaller(page: Page) -> str:
+    """Smaller type where the user's lines are too short for the formulas."""
+    return "".join(rf"\ifdim\linewidth<{page.width:g}em{size}\fi" for size in (r"\small", r"\footnotesize"))
+
+
+def _printed(text: Text, page: Page, room: float) -> Run:
+    return page.printer.for_prose().but(room=room).prose(text)
+
+
+def _set(text: Text, page: Page, room: float) -> str:
+    return paragraph(_printed(text, page, room), room)
+
+
+def _article(document: Document, page: Page, fragment: bool) -> Iterator[str]:
+    room = page.width * (2 if page.kind == "two-column" and not fragment else 1)
+    title, subtitle = _set([document.title], page, room / TITLE), _set(document.subtitle, page, room / 1.25)
+    if fragment:
+        yield rf"\section*{{{title}}}" + "\n" + subtitle
+    else:
+        centred = environment("center", "", [rf"{{\LARGE {title}\par}}", rf"{{\large {subtitle}\par}}"])
+        yield rf"\twocolumn[{{{centred}}}]" if page.kind == "two-column" else centred
+    yield joined(summary(document.summary, page))
+    for number, section in enumerate(document.sections, 1):
+        heading = _set(section.title, page, (page.width - 3) / HEADING)
+        yield (
+            rf"\subsection*{{\boldmath {number}\enspace {heading}}}"
+            if fragment
+            else rf"\section{{{heading}}}"
+        )
+        yield joined(slabs(section.blocks, page))
+
+
+def _frames(document: Document, page: Page) -> Iterator[str]:
+    room = page.width / HEADING - 1
+    yield from _titled([document.title], document.subtitle, summary(document.summary, page), page, room)
+    for section in document.sections:
+        yield from _titled(section.title, (), slabs(section.blocks, page), page, room)
+
+
+def _titled(title: Text, subtitle: Text, content: list[Slab], page: Page, room: float) -> Iterator[str]:
+    """As many frames as the content needs. A title too long for two lines is cut, and said in full below."""
+    lines = fill(_printed(title, page, room - 2), room - 1)
+    heading = fixed_lines(lines) if len(lines) <= 2 else in_text_mode(lines[0]) + r" \dots"
+    opening = [Paragraph(text) for text in (title if len(lines) > 2 else (), subtitle) if text]
+    height = FRAME_HEIGHT - 1.8 * (len(lines) == 2)
+    groups = _kept_together([*slabs(opening, page), *content], height)
+    for frame in packed(groups, _height, height):
+        yield environment(
+            "frame",
+            f"[t,fragile=singleslide]{{{heading}}}",
+            [joined([slab for group in frame for slab in group])],
+        )
+
+
+def _height(group: Sequence[Slab]) -> float:
+    return sum(slab.height for slab in group)
+
+
+def _kept_together(content: Sequence[Slab], height: float) -> list[list[Slab]]:
+    """The slabs, with a paragraph joined to the display that it leads into."""
+    groups: list[list[Slab]] = []
+    for slab in content:
+        leads_in = groups and groups[-1][-1].kind == "prose" and slab.kind != "prose"
+        if leads_in and _height([*groups[-1], slab]) <= height:
+            groups[-1].append(slab)
+        else:
+            groups.append([slab])
+    return groups

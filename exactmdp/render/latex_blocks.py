@@ -1,0 +1,150 @@
+"""Blocks as slabs of LaTeX, each short enough for its page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from exactmdp.document import blocks as b
+from exactmdp.document.scene import POINTS_PER_CM
+from exactmdp.render import displays, tikz
+from exactmdp.render.grid import Grid
+from exactmdp.render.latex_grids import alignment, environment, inner_alignment, longtable, tabular
+from exactmdp.render.latex_maths import LARGE, LatexPrinter
+from exactmdp.render.latex_text import fixed_lines, paragraph
+from exactmdp.render.pagination import LINE, cut, grid_height, lines_height, packed
+from exactmdp.render.pieces import fill
+from exactmdp.render.tables import tables
+
+POINTS_PER_EM = 10
+PARAGRAPH_GAP = 0.5
+DISPLAY_GAP = 1.4
+FRAME = 1.6
+
+
+class Page(NamedTuple):
+    """Sizes in ems. `tallest` is the limit for anything that cannot break."""
+
+    width: float
+    tallest: float
+    kind: Literal["article", "two-column", "beamer"]
+
+    @property
+    def printer(self) -> LatexPrinter:
+        return LatexPrinter().but(room=self.width)
+
+
+class Slab(NamedTuple):
+    """A `display` belongs to the paragraph before it, so that TeX keeps the two together."""
+
+    source: str
+    height: float
+    kind: Literal["prose", "display", "long", "apart"]
+
+
+def joined(slabs: Sequence[Slab]) -> str:
+    source = ""
+    for index, slab in enumerate(slabs):
+        before = slabs[index - 1].kind if index else None
+        after = slabs[index + 1].kind if index + 1 < len(slabs) else None
+        if slab.kind == "display":
+            source += "\n" if before in ("prose", "display") else "\n\n\\noindent\n"
+        elif slab.kind == "prose" and after == "long":
+            source += "\n\n\\ifdim\\dimexpr\\pagegoal-\\pagetotal<12\\baselineskip\\newpage\\fi\n"
+        else:
+            source += "\n\n"
+        source += slab.source
+    return source.strip()
+
+
+def summary(blocks: Sequence[b.Block], page: Page) -> list[Slab]:
+    """The opening paragraphs in a frame, with as much of what follows as is small."""
+    inner = page._replace(width=page.width - FRAME)
+    framed: list[Slab] = []
+    count = 0
+    for block in blocks:
+        if isinstance(block, b.Figure | b.Space) or not (framed or isinstance(block, b.Paragraph)):
+            break
+        more = list(_block(block, inner, boxed=False))
+        if sum(slab.height for slab in framed + more) > page.tallest - FRAME:
+            break
+        framed, count = framed + more, count + 1
+    rest = slabs(blocks[count:], page)
+    if not framed:
+        return rest
+    body = [
+        r"\setlength{\parskip}{0.4em}\setlength{\belowdisplayskip}{0pt}\setlength{\belowdisplayshortskip}{0pt}"
+    ]
+    minipage = environment(
+        "minipage", r"{\dimexpr\linewidth-1.5em}", [*body[: len(framed) - 1], joined(framed)]
+    )
+    source = rf"\noindent{{\setlength{{\fboxsep}}{{0.7em}}\fbox{{{minipage}}}}}"
+    return [Slab(source, sum(slab.height for slab in framed) + FRAME, "apart"), *rest]
+
+
+def slabs(blocks: Sequence[b.Block], page: Page) -> list[Slab]:
+    return [slab for block in blocks for slab in _block(block, page)]
+
+
+def _block(block: b.Block, page: Page, boxed: bool = True) -> Iterator[Slab]:
+    printer = page.printer
+    match block:
+        case b.Paragraph(text, lead):
+            yield from _prose([b.Strong(lead), " ", *text] if lead else text, page)
+        case b.Equations([_, *_]):
+            yield from _alignments(displays.equations(block, printer.but(limits=True)), page)
+        case b.System([_, *_]):
+            yield from _alignments(displays.system(block, printer), page)
+        case b.Results([_, *_]):
+            grid = displays.results(block, printer.but(numbers=LARGE, room=page.width - FRAME))
+            for part in cut(grid, page.tallest - FRAME):
+                inside = inner_alignment(part)
+                yield _display(rf"\boxed{{\;{inside}\;}}" if boxed else inside, grid_height(part) + 0.8)
+        case b.Table():
+            for grid in tables(block, printer):
+                if page.kind == "article" and grid_height(grid) > page.tallest:
+                    yield Slab(longtable(grid), grid_height(grid), "long")
+                else:
+                    yield from (
+                        _display(tabular(part), grid_height(part)) for part in cut(grid, page.tallest)
+                    )
+        case b.Figure():
+            yield from _figure(block, page)
+        case b.Space(lines):
+            height = min(lines * 1.5 * LINE, page.tallest)
+            yield Slab(rf"\vspace*{{{height:.1f}em}}", height, "apart")
+
+
+def _prose(text: b.Text, page: Page) -> Iterator[Slab]:
+    run = page.printer.for_prose().prose(text)
+    lines = fill(run, page.width)
+    if page.kind != "beamer" or lines_height(lines) <= page.tallest:
+        yield Slab(paragraph(run, page.width), lines_height(lines) + PARAGRAPH_GAP, "prose")
+        return
+    for part in packed(lines, lambda line: lines_height([line]), page.tallest):
+        yield Slab(fixed_lines(part), lines_height(part) + PARAGRAPH_GAP, "prose")
+
+
+def _display(source: str, height: float) -> Slab:
+    return Slab("\\[\n" + source + "\n\\]", height + DISPLAY_GAP, "display")
+
+
+def _alignments(grid: Grid, page: Page) -> Iterator[Slab]:
+    for part in cut(grid, page.tallest) if page.kind == "beamer" else [grid]:
+        yield Slab(alignment(part), grid_height(part) + DISPLAY_GAP, "display")
+
+
+def _figure(figure: b.Figure, page: Page) -> Iterator[Slab]:
+    scene = figure.draw()
+    if scene is None:
+        yield from slabs(figure.instead, page)
+        return
+    caption = page.printer.for_prose().prose(figure.caption)
+    below = lines_height(fill(caption, page.width)) if caption else 0
+    room = max(page.tallest - below, page.tallest / 2)
+    size = scene.frame.size * POINTS_PER_CM / POINTS_PER_EM
+    height = size.imag * min(1, page.width / size.real, room / size.imag)
+    lines = [tikz.picture(scene, page.width * POINTS_PER_EM, room * POINTS_PER_EM)]
+    if caption:
+        lines += ["", r"\nopagebreak\small " + paragraph(caption, page.width)]
+    yield Slab(environment("center", "", lines), height + below + 2.5, "apart")

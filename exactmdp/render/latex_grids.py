@@ -1,0 +1,125 @@
+"""Grids as LaTeX's alignments and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from exactmdp.render.grid import Grid
+from exactmdp.render.latex_maths import LARGE, TALL, source
+from exactmdp.render.latex_text import in_text_mode
+from exactmdp.render.pagination import units
+from exactmdp.render.pieces import Run, spans, tallness
+
+# The tallest part, in ems, that is never broken over two pages.
+KEPT_TOGETHER = 9
+
+
+class _Line(NamedTuple):
+    """A page must not break after a line that `holds` on to the next."""
+
+    runs: Sequence[Run]
+    tag: Run
+    opens_group: bool
+    holds: bool
+
+
+def environment(name: str, arguments: str, lines: Iterable[str]) -> str:
+    body = (f"  {line}".rstrip() for text in lines for line in text.split("\n"))
+    return "\n".join([rf"\begin{{{name}}}{arguments}", *body, rf"\end{{{name}}}"])
+
+
+def slots(grid: Grid) -> list[int]:
+    """The place of each column in an alignment, whose columns go right, left, right, left."""
+    places = [-1]
+    for column in grid.columns:
+        free = places[-1] + 1
+        places.append(free + (free % 2 != (column.align == "l")))
+    return places[1:]
+
+
+def aligned_line(runs: Sequence[Run], grid: Grid, words: Callable[[Run], str]) -> str:
+    """One line of an alignment. `words` writes the prose in it."""
+    places = slots(grid)
+    cells = [""] * (places[-1] + 1)
+    for run, column, place in zip(runs, grid.columns, places, strict=True):
+        text = " ".join(source(span) if style == "maths" else words(span) for style, span in spans(run))
+        if text and column.apart and place != places[0]:
+            text = (r"\quad ", r"\qquad ")[grid.gap - 1] + text
+        cells[place] = text.removeprefix("{} ") if place % 2 else text
+    while cells and not cells[-1]:
+        cells.pop()
+    return " & ".join(cells).replace("  ", " ").strip()
+
+
+def alignment(grid: Grid) -> str:
+    lines = []
+    for line in _lines(grid):
+        tag = rf" \tag{{{in_text_mode(line.tag)[1:-1]}}}" if line.tag else ""
+        lines.append(aligned_line(line.runs, grid, _words) + tag + (r" \\*" if line.holds else r" \\"))
+    return environment("alignat*", _pairs(grid), [*lines[:-1], lines[-1].removesuffix(r" \\")])
+
+
+def inner_alignment(grid: Grid, words: Callable[[Run], str] | None = None) -> str:
+    """An alignment that stands inside other maths."""
+    lines = (aligned_line(line.runs, grid, words or _words) for line in _lines(grid))
+    name, arguments = ("aligned", "") if slots(grid)[-1] < 2 else ("alignedat", _pairs(grid))
+    return environment(name, arguments, [" \\\\\n".join(lines)])
+
+
+def tabular(grid: Grid) -> str:
+    return environment("tabular", _columns(grid), [*_head(grid), *_body(grid, breaks=False), r"\bottomrule"])
+
+
+def longtable(grid: Grid) -> str:
+    """A table that runs over pages. It takes no number from the user's own tables."""
+    lines = [*_head(grid), r"\endhead", r"\bottomrule", r"\endfoot", *_body(grid, breaks=True)]
+    return environment("longtable", _columns(grid), lines) + "\n" + r"\addtocounter{table}{-1}"
+
+
+def _words(span: Run) -> str:
+    return rf"\text{{{in_text_mode(span)}}}"
+
+
+def _pairs(grid: Grid) -> str:
+    return f"{{{slots(grid)[-1] // 2 + 1}}}"
+
+
+def _lines(grid: Grid) -> Iterator[_Line]:
+    spaced = grid.has_groups
+    for unit in units(grid, KEPT_TOGETHER):
+        for row in unit:
+            lines = list(row.lines())
+            for index, runs in enumerate(lines):
+                last = index == len(lines) - 1
+                opens = spaced and row.opens_group and not index
+                yield _Line(runs, list(row.tag) if last else [], opens, not last or row is not unit[-1])
+
+
+def _columns(grid: Grid) -> str:
+    letters = (
+        ("" if column.apart or not index else "@{}") + column.align
+        for index, column in enumerate(grid.columns)
+    )
+    return "{@{}" + "".join(letters) + "@{}}"
+
+
+def _head(grid: Grid) -> list[str]:
+    header = [_cells(runs) + r" \\" for runs in grid.header.lines()] if grid.header else []
+    return [r"\toprule", *header, r"\midrule"] if header else [r"\toprule"]
+
+
+def _cells(runs: Sequence[Run]) -> str:
+    return " & ".join(map(in_text_mode, runs)).strip()
+
+
+def _body(grid: Grid, breaks: bool) -> list[str]:
+    sources: list[str] = []
+    was_tall = False
+    for line in _lines(grid):
+        is_tall = max(map(tallness, line.runs)) >= TALL[LARGE]
+        if sources and (line.opens_group or is_tall or was_tall):
+            sources[-1] += r" \addlinespace" + ("" if line.opens_group else "[0.3em]")
+        sources.append(_cells(line.runs) + (r" \\*" if breaks and line.holds else r" \\"))
+        was_tall = is_tall
+    return sources

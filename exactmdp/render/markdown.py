@@ -1,0 +1,104 @@
+"""A document as Markdown for Jupyter, Quarto and GitHub."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from exactmdp.document import blocks as b
+from exactmdp.document.maths import Name
+from exactmdp.render import displays, svg
+from exactmdp.render.grid import Grid, Row
+from exactmdp.render.latex_grids import inner_alignment
+from exactmdp.render.latex_maths import LARGE, WebPrinter, source
+from exactmdp.render.pieces import FORCED, Run, Style, spans, split
+from exactmdp.render.tables import tables
+
+PRINTER = WebPrinter().but(room=40)
+# A table can use the margins of a web page, and a split one is harder to read than a wide one.
+TABLE_WIDTH = 52
+ALIGNMENTS = {"l": ":--", "c": ":-:", "r": "--:"}
+MARKUP = re.compile(r"[\\`*_\]<>|$~&#^{}@]|(?<=-)-|:(?=\w+:)")
+LIST_MARK = re.compile(r"^(\(?\w{1,9}(?=[.)] )|(?=[-+:=]))")
+
+
+def render(document: b.Document) -> str:
+    framed = list(takewhile(lambda block: isinstance(block, b.Paragraph), document.summary))
+    parts = [f"# {_prose([document.title])}", _prose(document.subtitle)]
+    parts.append("\n>\n".join(f"> {paragraph}" for paragraph in _blocks(framed)))
+    parts += _blocks(document.summary[len(framed) :])
+    for number, section in enumerate(document.sections, 1):
+        parts += [f"## {number}. {_prose(section.title)}", *_blocks(section.blocks)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _blocks(blocks: Sequence[b.Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case b.Paragraph(text, lead):
+                yield LIST_MARK.sub(r"\1\\", _prose([b.Strong(lead), " ", *text] if lead else text))
+            case b.Equations():
+                yield f"$$\n{_aligned(displays.equations(block, PRINTER.but(limits=True)))}\n$$"
+            case b.System():
+                yield f"$$\n{_aligned(displays.system(block, PRINTER))}\n$$"
+            case b.Results():
+                yield f"$$\n\\boxed{{{_aligned(displays.results(block, PRINTER.but(numbers=LARGE)))}}}\n$$"
+            case b.Table():
+                yield from map(_table, tables(block, PRINTER.but(room=TABLE_WIDTH)))
+            case b.Figure():
+                yield from _figure(block)
+            case b.Space(lines):
+                yield "<br>" * lines
+
+
+def _prose(text: b.Text) -> str:
+    return "<br>".join(map(_inline, split(PRINTER.for_prose().prose(text), FORCED))).strip()
+
+
+def _inline(run: Run) -> str:
+    written = ""
+    for style, span in spans(run):
+        text = f"${source(span)}$" if style == "maths" else _styled("".join(p.text for p in span), style)
+        # Two formulas must not meet in $$, and Pandoc ends none just before a digit.
+        apart = re.search(r"(?<!\\)\$$", written) and re.match(r"[$\d]", text)
+        written += ("&#8203;" if apart else "") + text
+    return written
+
+
+def _styled(text: str, style: Style) -> str:
+    core = text.strip()
+    if style == "action" and re.fullmatch(r"[A-Za-z0-9 ]+", core):
+        return text.replace(core, rf"$\textsf{{{core}}}$")
+    if style == "code" and core and not re.search(r"[`|$]", core):
+        return text.replace(core, f"`{core}`")
+    mark = {"strong": "**", "emphasis": "*"}.get(style, "") if core else ""
+    return text.replace(core, mark + MARKUP.sub(r"\\\g<0>", core) + mark)
+
+
+def _aligned(grid: Grid) -> str:
+    def words(span: Run) -> str:
+        return PRINTER.atom(Name("".join(piece.text for piece in span))).text
+
+    return inner_alignment(grid.with_tags_as_column(), words)
+
+
+def _table(grid: Grid) -> str:
+    def line(row: Row) -> str:
+        return "| " + " | ".join("<br>".join(map(_inline, cell)).strip() for cell in row.cells) + " |"
+
+    rule = "|" + "|".join(ALIGNMENTS[column.align] for column in grid.columns) + "|"
+    return "\n".join([line(grid.header or Row([[]] * len(grid.columns))), rule, *map(line, grid.rows)])
+
+
+def _figure(figure: b.Figure) -> Iterator[str]:
+    scene = figure.draw()
+    if scene is None:
+        yield from _blocks(figure.instead)
+        return
+    yield f"![](data:image/svg+xml;base64,{b64encode(svg.picture(scene).encode()).decode()})"
+    yield _prose(figure.caption)
+    # GitHub shows no embedded image, so what the picture says follows it, folded.
+    if figure.instead:
+        yield from ["<details><summary>The figure as text</summary>", *_blocks(figure.instead), "</details>"]
