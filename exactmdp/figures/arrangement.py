@@ -17,7 +17,7 @@ STRETCHES = (1, 1.2, 1.5)
 # Pins too close for their labels keep their pattern, but move apart.
 PIN_STRETCHES = (*STRETCHES, 2, 2.6, 3.5)
 # In the router's units: for each centimetre of width and height, and for each place down the list of layouts.
-SIZE_COST, RANK_COST = 2, 8
+SIZE_COST, RANK_COST = 2, 6
 
 
 def arrange(
@@ -29,7 +29,7 @@ def arrange(
     label = around([0, *(stack_extent(arrow.lines) for arrow in between)]).size
     step = around([0, *sizes]).size + complex(max(1.5, label.real + 0.9), max(1.25, label.imag + 0.7))
     if len(between) >= 2 * len(sizes):
-        step += 0.25 * step.real
+        step *= 1.15
     if not (_fits(step) and all(_fits(stack_extent(arrow.lines)) for arrow in arrows)):
         return None
     best, least = None, float("inf")

@@ -37,10 +37,12 @@ class Raster:
         first = min(squares)
         return sum(1 << (square - first) for square in squares) << first
 
-    def grown(self, region: int) -> int:
-        """The region and the squares that touch it."""
-        region |= region << 1 | region >> 1
-        return region | region << self.columns | region >> self.columns
+    def grown(self, region: int, squares: int) -> int:
+        """The region, with a border of so many squares."""
+        for _ in range(squares):
+            region |= region << 1 | region >> 1
+            region |= region << self.columns | region >> self.columns
+        return region
 
 
 @cache

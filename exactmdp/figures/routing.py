@@ -15,10 +15,10 @@ from exactmdp.figures.raster import Raster
 
 # For each round of improvement, the clashes beyond which it is not worth going on.
 CLASHES_TOLERATED = (6, 2, 1, 0)
-# Costs are in squares shared by two arrows: about 15 for a crossing. Anything unreadable is a clash.
+# Costs are in squares shared by two arrows: about 35 for a crossing. Anything unreadable is a clash.
 CLASH = 2000
 # The mean cost at which a diagram is a tangle.
-TANGLE = 22
+TANGLE = 26
 
 
 class Routed(NamedTuple):
@@ -58,7 +58,7 @@ class _Route:
         line = self.raster.curve(self.stroke)
         *_, before, tip = self.stroke.points
         head = self.raster.box(Box(tip + rect(0.16, phase(before - tip)), 0.14 + 0.14j))
-        return _Taken(line, self.raster.grown(self.raster.grown(line)), head)
+        return _Taken(line, self.raster.grown(line, 2), head)
 
     @cached_property
     def spots(self) -> list[_Spot]:
@@ -131,12 +131,19 @@ def _best(
     blocked = nodes | others.lines | others.heads | others.labels
     # Two labels that almost touch would read as one.
     grown = routes[0].raster.grown
-    near_labels = grown(grown(others.labels))
+    near_labels = grown(others.labels, 2)
+    # Arrows must converge at a node, so only crossings in the open cost much.
+    open_lanes = others.lanes & ~grown(nodes, 4)
     for way in routes:
         if way.cost >= best[0]:
             break
         line, lane, head, _ = way.taken
-        cost = way.cost + 3 * _shared(line, others.lanes) + _shared(lane, others.labels) / 2
+        cost = (
+            way.cost
+            + _shared(line, others.lanes)
+            + 6 * _shared(line, open_lanes)
+            + _shared(lane, others.labels) / 2
+        )
         cost += 12 * (_shared(head, others.lines) + _shared(line, others.heads))
         cost += _clash(lane, strangers) + _clash(line | head, others.labels) + _clash(head, others.heads)
         for spot in way.spots if cost < best[0] else ():

@@ -15,7 +15,7 @@ COLOURS: dict[Ink, str] = {
     "pale": "#ededed",
     "white": "#fff",
     "blue": "#0000a6",
-    "orange": "#bf6000",
+    "orange": "#a65300",
     "green": "#007300",
     "purple": "#800080",
     "red": "#b30000",

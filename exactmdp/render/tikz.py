@@ -15,7 +15,7 @@ COLOURS: dict[Ink, str] = {
     "pale": "black!7",
     "white": "white",
     "blue": "blue!65!black",
-    "orange": "orange!75!black",
+    "orange": "orange!65!black",
     "green": "green!45!black",
     "purple": "violet",
     "red": "red!70!black",
@@ -34,7 +34,12 @@ def picture(scene: Scene, width: float, height: float) -> str:
     pens = {pen: f"mdp pen {number}" for number, pen in enumerate(used, 1)}
     options = [
         f"scale={scale:g}, transform shape, line join=round",
-        r"mdp text/.style={inner sep=0.9pt, text=black, font=\normalfont\fontsize{#1}{#1}\selectfont}",
+        # A style with a parameter would fail inside a beamer frame.
+        *(
+            rf"mdp text {size}/.style={{inner sep=0.9pt, text=black, "
+            rf"font=\normalfont\fontsize{{{size}}}{{{size}}}\selectfont}}"
+            for size in sorted({shape.size for shape in scene.shapes if isinstance(shape, Label)})
+        ),
         *(f"{name}/.style={{{_pen(pen, scale)}}}" for pen, name in pens.items()),
     ]
     commands = [rf"\useasboundingbox {_rectangle(frame)}"]
@@ -85,7 +90,7 @@ def _box(box: Box, pens: Mapping[Pen, str], scale: float) -> str:
 
 def _label(label: Label) -> str:
     options = _options(
-        f"mdp text={label.size}",
+        f"mdp text {label.size}",
         "" if label.ink == "black" else f"text={COLOURS[label.ink]}",
         "rotate=90" if label.upright else "",
         ANCHORS[label.anchor],

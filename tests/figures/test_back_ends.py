@@ -66,11 +66,13 @@ def test_up_is_up_in_both_back_ends():
     assert "(0,0) -- (0,2.54);" in tikz.picture(scene, 345, 500)
 
 
-def test_tikz_compiles_and_fits_the_room_it_is_given(scenes, tmp_path):
-    cases = [(scene, *room) for scene in scenes for room in ((345, 500), (230, 500), (300, 190))]
-    measured = r"\sbox0{%s}\typeout{size \the\wd0 \space\the\dimexpr\ht0+\dp0}\noindent\usebox0\par"
+def test_tikz_compiles_in_a_frame_and_fits_the_room_it_is_given(scenes, tmp_path):
+    cases = [(scene, *room) for scene in scenes for room in ((230, 240), (300, 190))]
+    measured = (
+        r"\begin{frame}\sbox0{%s}\typeout{size \the\wd0 \space\the\dimexpr\ht0+\dp0}\usebox0\end{frame}"
+    )
     source = [
-        r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,amsmath,tikz}",
+        r"\documentclass{beamer}\usepackage[T1]{fontenc}\usepackage{lmodern,amsmath,tikz}",
         r"\usetikzlibrary{arrows.meta}\begin{document}",
         *(measured % tikz.picture(*case) for case in cases),
         r"\end{document}",
