@@ -4,6 +4,7 @@ MAX_FILE_BYTES = 100_000_000
 MAX_STATES = 250_000
 # Outcomes that a model built from functions may have, since a generator need never end.
 MAX_OUTCOMES = 5_000_000
+MAX_ARRAY_CELLS = 50_000_000
 MAX_PARAMETERS = 100
 MAX_NESTING = 50
 # Entries that a file's aliases may stand for, counted as if they were written out.

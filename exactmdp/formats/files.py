@@ -7,7 +7,7 @@ from exactmdp.errors import InputError, suggestion
 from exactmdp.formats.model_file import model_from_tree
 from exactmdp.formats.names import quoted
 from exactmdp.formats.reading import Reading
-from exactmdp.formats.tree import tree_from_file
+from exactmdp.formats.tree import collector_paused, tree_from_file
 from exactmdp.model.model import Model
 
 EXAMPLES = (Path(__file__).parent.parent / "examples").resolve()
@@ -21,11 +21,12 @@ def load_model(source: str | os.PathLike[str]) -> Model:
     path = model_path(source)
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         raise InputError(f"{path}: a workbook cannot be read. Save the sheet as CSV.")
-    if path.suffix.lower() in TABLE_SUFFIXES:
-        from exactmdp.formats.table import tree_from_table
+    with collector_paused():
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            from exactmdp.formats.table import tree_from_table
 
-        return model_from_tree(tree_from_table(path), Reading())
-    return model_from_tree(tree_from_file(path), Reading())
+            return model_from_tree(tree_from_table(path), Reading())
+        return model_from_tree(tree_from_file(path), Reading())
 
 
 def model_path(source: str | os.PathLike[str]) -> Path:

@@ -9,6 +9,7 @@ from flint import fmpq
 
 from exactmdp.exact.formula import GAMMA
 from exactmdp.exact.rational import ONE
+from exactmdp.formats.layout import read_layout, read_positions
 from exactmdp.formats.names import quoted
 from exactmdp.formats.numbers import NAME, NOT_FINITE, read_rational
 from exactmdp.formats.policies import read_policy
@@ -17,7 +18,7 @@ from exactmdp.formats.states import StatesReader
 from exactmdp.formats.tree import Node, collector_paused, tree_from_values
 from exactmdp.formats.vectors import read_distribution, read_values
 from exactmdp.limits import MAX_PARAMETERS
-from exactmdp.model.model import Grid, Model
+from exactmdp.model.model import Model
 
 TEXT_KEYS = ("name", "description", "source", "unit")
 STATE_KEYS = ("states", "terminal", "rewards", "costs", "layout")
@@ -126,8 +127,8 @@ def _by_state_extras(model: Model, fields: Mapping[str, Node], reading: Reading)
     readers = {
         "start": ("start_distribution", read_distribution),
         "final": ("final_values", read_values),
-        "positions": ("positions", _positions),
-        "layout": ("grid", _layout),
+        "positions": ("positions", read_positions),
+        "layout": ("grid", read_layout),
     }
     extras: dict[str, Any] = {"policies": {}}
     for key, (attribute, read) in readers.items():
@@ -141,19 +142,3 @@ def _by_state_extras(model: Model, fields: Mapping[str, Node], reading: Reading)
             with reading.faults:
                 extras["policies"][name] = read_policy(model, node)
     return extras
-
-
-def _positions(model: Model, node: Node) -> dict[int, tuple[fmpq, fmpq]]:
-    positions = {}
-    for name, entry in node.entries("state").items():
-        if not entry.is_list or len(entry.value) != 2:
-            raise entry.fault("expected a position, [x, y].")
-        x, y = (item.read(read_rational) for item in entry.items())
-        positions[entry.look_up(name, model.index, "state")] = x, y
-    return positions
-
-
-def _layout(model: Model, node: Node) -> Grid:
-    from exactmdp.formats.grid_map import read_layout
-
-    return read_layout(model, node)

@@ -53,6 +53,11 @@ def read_decimal(text: str) -> fmpq:
     return fmpz(whole + places) * fmpq(10) ** int(shift - len(places) - 2 * text.endswith("%"))
 
 
+def typed_form(formula: object) -> str:
+    """One of our formulas, or one of SymPy's, as text that `read_number` reads."""
+    return re.sub(r"Symbol\('(\w+)'\)", r"\1", str(formula))
+
+
 def _from_text(typed: str, symbols: Collection[str]) -> Number:
     if len(typed) > MAX_DIGITS:
         raise InputError(f"{quoted(typed)} is longer than the limit of {MAX_DIGITS:,} digits.")
@@ -92,9 +97,8 @@ def _from_object(raw: Any, symbols: Collection[str]) -> Number:
 
     if isinstance(raw, Rational) and not isinstance(raw, bool):
         return fmpq(int(raw.numerator), int(raw.denominator))
-    # SymPy prints a rational expression in a form that our own grammar reads.
     if isinstance(raw, Decimal | Formula) or hasattr(raw, "free_symbols"):
-        return _from_text(re.sub(r"Symbol\('(\w+)'\)", r"\1", str(raw)), symbols)
+        return _from_text(typed_form(raw), symbols)
     if raw is None:
         raise InputError("a number is missing.")
     kind = "mapping" if isinstance(raw, Mapping) else type(raw).__name__

@@ -75,7 +75,7 @@ def _choice(
     if not node.is_mapping:
         if node.text == UNIFORM and UNIFORM not in actions:
             return _uniform(actions)
-        return {node.look_up(node.text, actions, "action"): ONE}
+        return {node.choice(actions, "action"): ONE}
     entries = node.entries()
     weights = {entry.look_up(name, actions, "action"): entry.read(numbers) for name, entry in entries.items()}
     faults.add(node, *distribution_faults(weights.values(), numbers.parameters))

@@ -15,9 +15,13 @@ PAYOFF_WORDS: tuple[PayoffWord, ...] = ("reward", "cost")
 
 
 class Reading:
-    """The faults, the numbers and the payoff word of a model that is being read."""
+    """The faults, the numbers and the payoff word of a model that is being read.
 
-    def __init__(self) -> None:
+    With `normalise`, probabilities that just miss a sum of 1 are scaled to it.
+    """
+
+    def __init__(self, *, normalise: bool = False) -> None:
+        self.normalise, self.rescaled = normalise, False
         self.faults = Faults()
         self.numbers = NumberReader()
         self.word: PayoffWord | None = None

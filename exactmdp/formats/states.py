@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from flint import fmpq
+
 from exactmdp.exact.formula import Number
 from exactmdp.exact.rational import ONE, ZERO
 from exactmdp.formats.names import quoted, unknown
@@ -15,6 +17,7 @@ ACTION_KEYS = ("to", *PAYOFF_WORDS)
 OUTCOME_KEYS = ("to", "p", *PAYOFF_WORDS)
 # The name of the one action of each state of a reward process.
 STEP = "step"
+NORMALISED_GAP = fmpq(1, 10**6)
 
 
 class StatesReader:
@@ -127,10 +130,19 @@ class StatesReader:
             outcomes = [self._outcome(item) for item in to.items()]
         else:
             outcomes = [Outcome(self._target(to.text, to), ONE)]
+        if self.reading.normalise:
+            outcomes = self._normalised(outcomes)
         if len(self.faults.found) == known_faults:
             probabilities = [outcome.probability for outcome in outcomes]
             self.faults.add(to, *distribution_faults(probabilities, self.reading.numbers.parameters))
         return Action(name, base if payoff is None else payoff, outcomes)
+
+    def _normalised(self, outcomes: list[Outcome]) -> list[Outcome]:
+        total = sum((outcome.probability for outcome in outcomes), ZERO)
+        if not isinstance(total, fmpq) or not 0 < abs(total - 1) <= NORMALISED_GAP:
+            return outcomes
+        self.reading.rescaled = True
+        return [outcome._replace(probability=outcome.probability / total) for outcome in outcomes]
 
     def _outcome(self, node: Node) -> Outcome:
         if not node.is_mapping:

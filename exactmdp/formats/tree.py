@@ -113,6 +113,10 @@ class Node:
             raise self.fault(unknown(noun, name, known))
         return known[name]
 
+    def choice(self, known: Mapping[str, T], noun: str) -> T:
+        """What this node's text stands for."""
+        return self.look_up(self.text, known, noun)
+
     def fault(self, message: str) -> InputError:
         return InputError(self.placed(message))
 

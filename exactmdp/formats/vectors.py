@@ -41,7 +41,7 @@ def read_distribution(model: Model, spec: object) -> dict[int, Number]:
         if node.text == UNIFORM and UNIFORM not in model.index:
             return dict.fromkeys(model.live, fmpq(1, len(model.live)))
         if node.text in model.index or not set(node.text) & set("./%"):
-            return {node.look_up(node.text, model.index, "state"): ONE}
+            return {node.choice(model.index, "state"): ONE}
         weights = read_values(model, node)
     else:
         faults = Faults()

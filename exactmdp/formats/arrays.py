@@ -1,0 +1,203 @@
+"""Models from arrays, in the layouts that other MDP libraries use."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import inf
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+from exactmdp.errors import InputError
+from exactmdp.formats.cells import Cells, Index, cells_of
+from exactmdp.formats.imported import Imported, import_model, names_for
+from exactmdp.formats.names import name_of, unknown
+from exactmdp.formats.tree import collector_paused
+from exactmdp.limits import MAX_STATES
+
+# The axes that hold the state, the action and the next state.
+AXES = {"sas": (0, 1, 2), "ass": (1, 0, 2), "ssa": (0, 2, 1)}
+PAIRS = "pairs"
+# For each state and action, a number for each next state.
+Rows: TypeAlias = Mapping[Index, Mapping[int, Any]]
+
+
+def from_arrays(
+    P: Any,
+    R: Any,
+    *,
+    layout: str,
+    states: Iterable[object] | None = None,
+    actions: Iterable[object] | None = None,
+    discount: object = None,
+    terminal: Iterable[object] | Mapping[Any, object] | None = None,
+    costs: bool = False,
+    s_indices: Sequence[int] | None = None,
+    a_indices: Sequence[int] | None = None,
+    parameters: Mapping[str, object] | None = None,
+    normalise: bool = False,
+    name: str = "",
+) -> Imported:
+    """A model from nested lists, NumPy arrays or SciPy sparse matrices.
+
+    A float becomes the simple rational that it stands for, so 0.3333333333333333 is 1/3 and 0.9 is 9/10.
+    An action is not available in a state if its row of `P`, or its reward, is None, nan or −inf.
+
+    Args:
+        P: The probabilities. Entries may also be fractions, or text such as "1/3" or "1 - p".
+        R: The rewards: R[s], R[s][a] (in every layout), or one for each transition, laid out like `P`.
+        layout: "sas" for P[s][a][s′] (QuantEcon), "ass" for P[a][s][s′] (pymdptoolbox), "ssa" for P[s][s′][a]
+            (R's MDPtoolbox), or "pairs" for P[i][s′] and R[i] (QuantEcon's state-action pairs).
+            Shape alone cannot tell them apart.
+        states: Names for the states; by default "0", "1", ….
+        actions: Names for the actions, likewise.
+        discount: γ; without it, γ stays a symbol.
+        terminal: The states that end the run, by name or else by index, or a mapping from each to its value.
+            Their rows are not read.
+        costs: Whether `R` holds costs to minimise. Then +inf, not −inf, marks an action as not available.
+        s_indices: For "pairs", the state of each row.
+        a_indices: For "pairs", the action of each row.
+        parameters: Defaults for the symbols in any entries that are formulas.
+        normalise: Scale each row that misses a sum of 1 by at most a millionth, instead of refusing it.
+        name: The model's title.
+    """
+    with collector_paused():
+        shape = _Shape(cells_of(P, "P"), layout, s_indices, a_indices)
+        state_names = names_for(states, shape.states, "states")
+        action_names = names_for(actions, shape.actions, "actions")
+        ends = _terminal(terminal, state_names)
+        payoffs = _Payoffs(cells_of(R, "R"), shape, costs)
+        table: dict[str, dict[str, object]] = {state: {} for state in state_names}
+        rows = shape.rows(shape.probabilities)
+        for s, a in shape.pairs():
+            if state_names[s] not in ends and (action := payoffs.action(s, a, rows[s, a], state_names)):
+                table[state_names[s]][action_names[a]] = action
+        data = {
+            "name": name,
+            "discount": discount,
+            "parameters": parameters,
+            "states": table,
+            "terminal": ends,
+        }
+        if payoffs.per == "state":
+            valued = ends if isinstance(terminal, Mapping) else ()
+            data[f"{payoffs.word}s"] = {
+                state: payoffs.values.get((s,), 0)
+                for s, state in enumerate(state_names)
+                if state not in valued
+            }
+        return import_model(data, costs=costs, normalise=normalise)
+
+
+class _Shape:
+    """Which state, action and next state each cell of an array like P belongs to."""
+
+    def __init__(self, P: Cells, layout: str, s_indices: Any, a_indices: Any) -> None:
+        self.probabilities, self.layout = P, layout
+        self.listed: list[Index] = []
+        if layout not in (*AXES, PAIRS):
+            raise InputError("layout: " + unknown("layout", str(layout), [*AXES, PAIRS]))
+        if any((indices is None) == (layout == PAIRS) for indices in (s_indices, a_indices)):
+            raise InputError('`s_indices` and `a_indices` go together with layout="pairs", and only with it.')
+        if len(P.shape) != (2 if layout == PAIRS else 3) or 0 in P.shape:
+            raise InputError(
+                f"P has the shape {P.shape}, but '{layout}' needs {2 if layout == PAIRS else 3} axes."
+            )
+        if layout == PAIRS:
+            self.states = P.shape[1]
+            self.listed = _listed_pairs(s_indices, a_indices, *P.shape)
+            self.actions = max(a for _, a in self.listed) + 1
+        else:
+            self.states, self.actions, targets = (P.shape[axis] for axis in AXES[layout])
+            if targets != self.states:
+                fitting = [f"'{other}'" for other, (s, _, t) in AXES.items() if P.shape[s] == P.shape[t]]
+                mend = (
+                    f"Did you mean {fitting[0]}?"
+                    if fitting
+                    else "Two axes must have one entry for each state."
+                )
+                raise InputError(
+                    f"P has the shape {P.shape}, which does not fit the layout '{layout}'. {mend}"
+                )
+        if max(self.states, self.actions) > MAX_STATES:
+            raise InputError(f"There are more states or actions than the limit of {MAX_STATES:,}.")
+
+    def pairs(self) -> Iterable[Index]:
+        return sorted(self.listed) or ((s, a) for s in range(self.states) for a in range(self.actions))
+
+    def rows(self, cells: Cells) -> Rows:
+        rows: dict[Index, dict[int, Any]] = defaultdict(dict)
+        for index, value in cells.values.items():
+            s, a, t = (
+                (*self.listed[index[0]], index[1])
+                if self.listed
+                else (index[axis] for axis in AXES[self.layout])
+            )
+            rows[s, a][t] = value
+        return rows
+
+
+class _Payoffs:
+    """R, and what it and P say of whether an action is available."""
+
+    def __init__(self, R: Cells, shape: _Shape, costs: bool) -> None:
+        self.word, self.barred = ("cost", inf) if costs else ("reward", -inf)
+        self.values: Mapping[Index, Any] = R.values
+        per_pair = (len(shape.listed),) if shape.listed else (shape.states, shape.actions)
+        if R.shape == per_pair:
+            self.per = "action"
+            if shape.listed:
+                self.values = {shape.listed[row]: value for (row,), value in R.values.items()}
+        elif R.shape == shape.probabilities.shape:
+            self.per, self.values = "transition", shape.rows(R)
+        elif R.shape == (shape.states,) and not shape.listed:
+            self.per = "state"
+        else:
+            per_state = "" if shape.listed else f"{(shape.states,)} for R[s], "
+            raise InputError(
+                f"R has the shape {R.shape}. It needs {per_state}{per_pair} for each state and action, "
+                f"or {shape.probabilities.shape} for each transition."
+            )
+
+    def action(
+        self, s: int, a: int, row: Mapping[int, Any], names: Sequence[str]
+    ) -> dict[str, object] | None:
+        """The action as a model file has it, or None if it is not available."""
+        if len(row) == len(names) and all(_is_marker(p, -inf) for p in row.values()):
+            return None
+        if self.per == "transition":
+            paid = self.values[s, a]
+            if (row or paid) and all(_is_marker(paid.get(t, 0), self.barred) for t in row or paid):
+                return None
+            return {"to": [{"to": names[t], "p": row[t], self.word: paid.get(t, 0)} for t in sorted(row)]}
+        to = {"to": [{"to": names[t], "p": row[t]} for t in sorted(row)]}
+        if self.per == "state":
+            return {**to}
+        payoff = self.values.get((s, a), 0)
+        return None if _is_marker(payoff, self.barred) else {self.word: payoff, **to}
+
+
+def _is_marker(value: Any, infinity: float) -> bool:
+    return value is None or (isinstance(value, Real) and (value != value or value == infinity))
+
+
+def _listed_pairs(s_indices: Any, a_indices: Any, rows: int, states: int) -> list[Index]:
+    for keyword, indices, bound in (("s_indices", s_indices, states), ("a_indices", a_indices, MAX_STATES)):
+        if len(indices) != rows or not all(
+            isinstance(at, Integral) and 0 <= int(at) < bound for at in indices
+        ):
+            raise InputError(
+                f"`{keyword}` needs {rows} whole numbers, one for each row of P, from 0 to {bound - 1}."
+            )
+    pairs: list[Index] = [(int(s), int(a)) for s, a in zip(s_indices, a_indices, strict=True)]
+    if len(set(pairs)) < rows:
+        raise InputError("`s_indices` and `a_indices` list a pair twice. Remove one of its rows.")
+    return pairs
+
+
+def _terminal(terminal: Any, names: Sequence[str]) -> dict[str, object]:
+    if not isinstance(terminal, Mapping):
+        is_one = isinstance(terminal, str) or not isinstance(terminal, Iterable)
+        terminal = dict.fromkeys([] if terminal is None else [terminal] if is_one else terminal, 0)
+    known = {str(at): name for at, name in enumerate(names)} | {name: name for name in names}
+    if strange := [name_of(state) for state in terminal if name_of(state) not in known]:
+        raise InputError(*("terminal: " + unknown("state", state, names) for state in strange))
+    return {known[name_of(state)]: value for state, value in terminal.items()}

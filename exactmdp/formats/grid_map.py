@@ -1,0 +1,196 @@
+"""The `grid` of a model file: a world typed as a map."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from flint import fmpq
+
+from exactmdp.exact.formula import Number
+from exactmdp.exact.rational import ONE, ZERO
+from exactmdp.formats.names import quoted, unknown
+from exactmdp.formats.reading import PAYOFF_WORDS, Reading, check_state_count
+from exactmdp.formats.tree import BY_KEY, Node
+from exactmdp.model.grid import ARROWS, DONE, SLIPS, STEPS, Cell, Place, Timing, World, grid_model
+from exactmdp.model.model import Model
+from exactmdp.model.validity import distribution_faults
+
+KEYS = ("map", *PAYOFF_WORDS, "paid", "slip", "bump", "cells", "actions", "names", "order")
+CELL_KEYS = ("exit", "jump", *PAYOFF_WORDS)
+OPEN, WALL, START = ".", "#", "S"
+NUMERAL = re.compile(r"[-+−–]|\.?\d")
+TIMINGS: dict[str, Timing] = {"in cell": "in cell", "on entry": "on entry", "on exit": "on exit"}
+COMPASS = {"north": "up", "south": "down", "west": "left", "east": "right"}
+WORDS = {direction: direction for direction in STEPS} | COMPASS
+DIRECTIONS = (
+    WORDS
+    | {word[0]: direction for word, direction in WORDS.items() if word != "stay"}
+    | {arrow: direction for direction, arrow in ARROWS.items()}
+)
+
+
+def read_grid(node: Node, reading: Reading) -> Model:
+    fields = node.fields(KEYS, reading.faults)
+    if "map" not in fields:
+        raise node.fault("'map' is missing. Write 'map: |' and, under it, one line for each row.")
+    rows = _rows(fields["map"])
+    from_bottom = "order" in fields and fields["order"].choice(
+        {"from top": False, "from bottom": True}, "order"
+    )
+    order = reversed(range(len(rows))) if from_bottom else range(len(rows))
+    marks = {(row, column): mark for row in order for column, mark in enumerate(rows[row]) if mark != WALL}
+    names = _names(fields.get("names", Node("({x},{y})", node)), marks, len(rows), len(rows[0]))
+    legend = _Legend(fields, reading, marks, names)
+    cells = {place: legend.kinds[mark]._replace(name=names[place]) for place, mark in marks.items()}
+    slip = _slip(fields["slip"], reading) if "slip" in fields else {"forward": ONE}
+    bump = reading.number(fields["bump"]) if "bump" in fields else ZERO
+    moves = _moves(fields.get("actions", Node(list(ARROWS), node)), reading)
+    timing = _timing(node, fields, legend)
+    if all(cell.is_exit for cell in cells.values()):
+        reading.faults.add(fields["map"], "the map has no open cell. Mark one with a full stop.")
+    reading.faults.raise_any()
+    model = grid_model(World(len(rows), len(rows[0]), cells, moves, slip, bump, timing))
+    if len(model.index) < len(model.states):
+        raise fields["names"].fault(f"the state after an exit is called '{DONE}', so no cell can be.")
+    starts = [state for state, mark in enumerate(marks.values()) if mark == START and model.actions[state]]
+    return replace(model, start_distribution={state: fmpq(1, len(starts)) for state in starts})
+
+
+def _rows(node: Node) -> list[list[str]]:
+    if not node.is_list and "\n" not in node.text:
+        raise node.fault("write 'map: |' and, under it, one line for each row, or give a list of rows.")
+    lines = [item.text for item in node.items()] if node.is_list else node.text.splitlines()
+    rows = [cells for line in lines if (cells := line.split())]
+    if all(len(row) == 1 and not NUMERAL.match(row[0]) for row in rows):
+        rows = [list(row[0]) for row in rows]
+    check_state_count(sum(map(len, rows)), node)
+    if not rows:
+        raise node.fault("the map has no rows.")
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise node.fault(
+                f"row {number} has {len(row)} cells, but row 1 has {len(rows[0])}. "
+                "Put spaces between cells, and fill gaps with # for a wall."
+            )
+    return rows
+
+
+def _names(node: Node, marks: Mapping[Place, str], height: int, width: int) -> dict[Place, str]:
+    if node.is_mapping:
+        raise node.fault('put the pattern in quotes, as in "{x}{y}".')
+    parts = re.split(r"\{(\w*)\}", node.text)
+    if len(node.text) > 100 or not node.text.isprintable():
+        raise node.fault("a pattern is one line of at most 100 characters.")
+    names: dict[str, Place] = {}
+    for row, column in marks:
+        x, y, n = column + 1, height - row, row * width + column
+        numbers = {"x": x, "y": y, "x0": x - 1, "y0": y - 1, "n": n, "n1": n + 1}
+        numbers |= {"row": row, "column": column, "row1": row + 1, "column1": column + 1}
+        filled = (
+            str(node.look_up(part, numbers, "field")) if at % 2 else part for at, part in enumerate(parts)
+        )
+        if (name := "".join(filled)) in names or not name.strip():
+            raise node.fault(
+                f'two cells would be called {quoted(name)}. Use a pattern such as "({{x}},{{y}})".'
+            )
+        names[name] = row, column
+    return {place: name for name, place in names.items()}
+
+
+class _Legend:
+    """What each mark on the map stands for, as a cell that has no name yet."""
+
+    def __init__(
+        self,
+        fields: Mapping[str, Node],
+        reading: Reading,
+        marks: Mapping[Place, str],
+        names: Mapping[Place, str],
+    ) -> None:
+        self.reading, self.marks, self.names = reading, marks, names
+        self.step = reading.payoff(fields) or ZERO
+        self.kinds = dict.fromkeys((OPEN, START), Cell("", self.step))
+        self.needs_timing = False
+        used = dict.fromkeys(marks.values())
+        for mark, node in fields["cells"].entries(BY_KEY).items() if "cells" in fields else ():
+            self.kinds[mark] = Cell("", self.step)
+            with reading.faults:
+                node.look_up(mark, used, "mark on the map")
+                self.kinds[mark] = self._described(node)
+        for mark in used:
+            if mark not in self.kinds:
+                self.kinds[mark] = self._exit_by_number(mark, fields["map"])
+
+    def _described(self, node: Node) -> Cell:
+        fields = node.fields(CELL_KEYS, self.reading.faults)
+        payoff = self.reading.payoff(fields)
+        if "exit" in fields:
+            if len(fields) > 1:
+                raise node.fault("an exit has only its payoff, as in {exit: 10}.")
+            self.needs_timing = True
+            return Cell("", self.reading.number(fields["exit"]), is_exit=True)
+        if "jump" in fields:
+            paid = self.step if payoff is None else payoff
+            return Cell("", self.step, jump=self._landing(fields["jump"]), jump_payoff=paid)
+        self.needs_timing |= payoff is not None
+        return Cell("", self.step if payoff is None else payoff)
+
+    def _landing(self, node: Node) -> Place:
+        places = [place for place, mark in self.marks.items() if mark == node.text]
+        if len(places) > 1:
+            raise node.fault(f"the mark {quoted(node.text)} is on several cells. A jump lands on one.")
+        if places:
+            if not NUMERAL.match(node.text):
+                self.kinds.setdefault(node.text, Cell("", self.step))
+            return places[0]
+        return node.choice({name: place for place, name in self.names.items()}, "mark or cell")
+
+    def _exit_by_number(self, mark: str, drawing: Node) -> Cell:
+        if not NUMERAL.match(mark):
+            mend = (
+                "Use . for an open cell, # for a wall or a number for an exit, or describe it under 'cells'."
+            )
+            self.reading.faults.add(drawing, f"the mark {quoted(mark)} has no meaning. {mend}")
+            return Cell("", ZERO)
+        self.needs_timing = True
+        return Cell("", self.reading.number(Node(mark, drawing)), is_exit=True)
+
+
+def _timing(node: Node, fields: Mapping[str, Node], legend: _Legend) -> Timing:
+    if "paid" in fields:
+        return fields["paid"].choice(TIMINGS, "timing")
+    if legend.needs_timing:
+        raise node.fault(
+            "books differ on when a cell pays, and the values differ too. "
+            "Add 'paid: in cell', 'paid: on entry' or 'paid: on exit'."
+        )
+    return "in cell"
+
+
+def _slip(node: Node, reading: Reading) -> dict[str, Number]:
+    if not node.is_mapping:
+        raise node.fault("give each way its probability, as in {forward: 0.8, left: 0.1, right: 0.1}.")
+    entries = node.entries()
+    slip = {
+        way: entry.read(reading.numbers) for way, entry in entries.items() if entry.look_up(way, SLIPS, "way")
+    }
+    reading.faults.add(node, *distribution_faults(slip.values(), reading.numbers.parameters))
+    return {way: probability for way, probability in slip.items() if probability}
+
+
+def _moves(node: Node, reading: Reading) -> dict[str, str]:
+    """The direction of each action: from its name, in a list, or else as the mapping says."""
+    named = list(node.entries().items()) if node.is_mapping else [(item.text, item) for item in node.items()]
+    moves = {}
+    for name, entry in named:
+        reading.check_name(name, entry)
+        if name in moves:
+            raise entry.fault(f"the action {quoted(name)} is listed twice. Remove one.")
+        if entry.text.lower() not in DIRECTIONS:
+            raise entry.fault(
+                unknown("direction", entry.text, WORDS) + " For other names write {name: up, …}."
+            )
+        moves[name] = DIRECTIONS[entry.text.lower()]
+    if not moves:
+        raise node.fault("name at least one action.")
+    return moves
