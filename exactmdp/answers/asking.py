@@ -49,7 +49,9 @@ def ask(command: Command, model: Model, options: Options) -> Question:
     ranges = dict(_read_symbol(item, model) for item in _items(options.symbol))
     settings = dict(_read_setting(item, model) for item in _items(options.set))
     if both := ranges.keys() & settings.keys():
-        raise InputError(f"'{min(both)}' is given both a value by --set and kept as a --symbol. Drop one of them.")
+        raise InputError(
+            f"'{min(both)}' is given both a value by --set and kept as a --symbol. Drop one of them."
+        )
     gamma = _read_gamma(options, model, GAMMA in ranges)
     if not isinstance(gamma, fmpq):
         ranges.setdefault(GAMMA, None)
@@ -74,7 +76,9 @@ def ask(command: Command, model: Model, options: Options) -> Question:
         of_q=bool(options.q),
         initial=final if values is None else _read_initial(model, values),
     )
-    fixed = {name: settings.get(name, value) for name, value in model.parameters.items() if name not in ranges}
+    fixed = {
+        name: settings.get(name, value) for name, value in model.parameters.items() if name not in ranges
+    }
     question = question.at(fixed)
     question = replace(question, spans={name: span_of(question, name, ends) for name, ends in ranges.items()})
     _check_symbols(question)
@@ -85,7 +89,9 @@ def _check_combination(command: Command, options: Options) -> None:
     given = {name for name, value in options._asdict().items() if value is not None and value is not False}
     lp = options.method == "lp"
     if options.method not in (None, *METHODS):
-        raise InputError(f"--method: there is no method '{options.method}'. {suggestion(str(options.method), METHODS)}")
+        raise InputError(
+            f"--method: there is no method '{options.method}'. {suggestion(str(options.method), METHODS)}"
+        )
     conflicts = {
         "--average has no discount and no horizon. Drop it, or drop --gamma and --horizon.": (
             "average" in given and given & {"gamma", "horizon"}
@@ -93,10 +99,15 @@ def _check_combination(command: Command, options: Options) -> None:
         "A --horizon is solved by backward induction, which takes no --method or --start.": (
             "horizon" in given and given & {"method", "start"}
         ),
-        "--final gives the values at the end of a horizon. Add --horizon N.": "final" in given and "horizon" not in given,
-        "--reference names the state whose bias is 0. Add --average.": "reference" in given and "average" not in given,
-        "--distribution is the start distribution of a linear program. Add --method lp.": "distribution" in given and not lp,
-        "The average-reward linear program finds its own first basis. Drop --start.": lp and given >= {"average", "start"},
+        "--final gives the values at the end of a horizon. Add --horizon N.": "final" in given
+        and "horizon" not in given,
+        "--reference names the state whose bias is 0. Add --average.": "reference" in given
+        and "average" not in given,
+        "--distribution is the start distribution of a linear program. Add --method lp.": "distribution"
+        in given
+        and not lp,
+        "The average-reward linear program finds its own first basis. Drop --start.": lp
+        and given >= {"average", "start"},
         "Say when to stop: --sweeps K, or --theta T for the first sweep that changes no value by T or more.": (
             command == "iterate" and not given & {"sweeps", "theta"}
         ),
@@ -114,12 +125,16 @@ def _check_symbols(question: Question) -> None:
             f"Fix all but one, with {mends}. (evaluate takes several symbols.)"
         )
     if names and question.theta is not None:
-        raise InputError(f"--theta compares numbers, but {names[0]} is a symbol here. Give {mends}, or use --sweeps.")
+        raise InputError(
+            f"--theta compares numbers, but {names[0]} is a symbol here. Give {mends}, or use --sweeps."
+        )
     if names and (question.method == "lp" or question.start is not None):
         option = "--method lp" if question.method == "lp" else "--start"
         raise InputError(f"{option} works on numbers, but {names[0]} is a symbol here. Give {mends}.")
     if question.method == "lp" and question.is_total:
-        raise InputError("The linear programs are for γ < 1 and for --average. At γ = 1, leave out --method lp.")
+        raise InputError(
+            "The linear programs are for γ < 1 and for --average. At γ = 1, leave out --method lp."
+        )
 
 
 def _items(option: object) -> Iterable[tuple[str, object]]:
@@ -133,11 +148,15 @@ def _items(option: object) -> Iterable[tuple[str, object]]:
 
 def _parameter(name: str, model: Model, option: str) -> str:
     if name not in model.parameters:
-        raise InputError(f"{option}: the model has no parameter '{name}'. {suggestion(name, model.parameters)}")
+        raise InputError(
+            f"{option}: the model has no parameter '{name}'. {suggestion(name, model.parameters)}"
+        )
     return name
 
 
-def _read_symbol(item: tuple[str, object], model: Model) -> tuple[str, tuple[fmpq | None, fmpq | None] | None]:
+def _read_symbol(
+    item: tuple[str, object], model: Model
+) -> tuple[str, tuple[fmpq | None, fmpq | None] | None]:
     name, ends = item
     is_gamma = name not in model.parameters and name.lower() in (GAMMA, "γ")
     name = GAMMA if is_gamma else _parameter(name, model, "--symbol")
@@ -147,7 +166,9 @@ def _read_symbol(item: tuple[str, object], model: Model) -> tuple[str, tuple[fmp
     if len(parts) != 2:
         raise InputError(f"--symbol {name}={ends}: write a range as {name}=LOW..HIGH, such as {name}=0..1.")
     endless = ("", "inf", "oo", "∞", "None")
-    low, high = (None if str(end).strip(" +-−") in endless else read_rational("--symbol", end) for end in parts)
+    low, high = (
+        None if str(end).strip(" +-−") in endless else read_rational("--symbol", end) for end in parts
+    )
     if low is not None and high is not None and low >= high:
         raise InputError(f"--symbol {name}={ends}: the range is empty. Write the lower end first.")
     return name, (low, high)
@@ -165,7 +186,9 @@ def _read_setting(item: tuple[str, object], model: Model) -> tuple[str, fmpq]:
 def _read_gamma(options: Options, model: Model, as_symbol: bool) -> Number:
     if options.average:
         if as_symbol:
-            raise InputError("--average has no discount to keep as a symbol. Drop it, or drop --symbol gamma.")
+            raise InputError(
+                "--average has no discount to keep as a symbol. Drop it, or drop --symbol gamma."
+            )
         return ONE
     if options.gamma is None:
         return symbol(GAMMA) if as_symbol or model.discount is None else model.discount
@@ -219,7 +242,9 @@ def read_state(model: Model, raw: object, option: str) -> int:
 def _read_plan(model: Model, raw: object) -> Plan:
     policy = read_policy(model, raw)
     if mixed := [name for name, mix in zip(model.states, policy, strict=True) if len(mix) > 1]:
-        raise InputError(f"--start needs one action in each state, but this policy mixes several in '{mixed[0]}'.")
+        raise InputError(
+            f"--start needs one action in each state, but this policy mixes several in '{mixed[0]}'."
+        )
     return [next(iter(mix), 0) for mix in policy]
 
 

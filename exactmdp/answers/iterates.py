@@ -93,8 +93,12 @@ class Iterates:
         """max |V_k − V*| or max |V_k − V^π|, where that is a finite number."""
         if self.question.spans or not self.limit:
             return None
-        pairs = [(self.value(state), self.limit.value(state)) for state in range(len(self.question.model.states))]
-        gaps = [abs(ours - exact) for ours, exact in pairs if isinstance(ours, fmpq) and isinstance(exact, fmpq)]
+        pairs = [
+            (self.value(state), self.limit.value(state)) for state in range(len(self.question.model.states))
+        ]
+        gaps = [
+            abs(ours - exact) for ours, exact in pairs if isinstance(ours, fmpq) and isinstance(exact, fmpq)
+        ]
         return max(gaps) if len(gaps) == len(pairs) else None
 
     def _until_theta(self, theta: fmpq, count: int | None) -> Iterate:

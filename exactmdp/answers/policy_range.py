@@ -46,10 +46,18 @@ def optimal_ranges(evaluation: PolicyValue) -> list[OptimalRange]:
     for region in optimum.regions:
         for span in _cut(region):
             for piece, optimal in pieces(partial(attains, region), span, question.model.minimises):
-                cells.append((Span(piece.start, piece.start), _optimal_at(evaluation, optimum, piece.start, region), region))
+                cells.append(
+                    (
+                        Span(piece.start, piece.start),
+                        _optimal_at(evaluation, optimum, piece.start, region),
+                        region,
+                    )
+                )
                 cells.append((piece, optimal, region))
     end = None if optimum.stops_short_of_one else question.span.end
-    cells.append((Span(end, end), _optimal_at(evaluation, optimum, end, optimum.regions[-1]), optimum.regions[-1]))
+    cells.append(
+        (Span(end, end), _optimal_at(evaluation, optimum, end, optimum.regions[-1]), optimum.regions[-1])
+    )
 
     ranges, first = [], None
     for place, (_, optimal, _) in enumerate([*cells, (question.span, False, optimum.regions[-1])]):
@@ -78,7 +86,9 @@ def _optimal_at(evaluation: PolicyValue, optimum: Regions, point: Root | None, r
     if found.values is None:
         # The graph is the same as nearby, so the two formulas only have to meet.
         order = Beside(question.model.minimises, question.span, point, 0)
-        pairs = [(evaluation.worth.value(s, order), region.worth.value(s, order)) for s in range(len(found.plan))]
+        pairs = [
+            (evaluation.worth.value(s, order), region.worth.value(s, order)) for s in range(len(found.plan))
+        ]
         return all(ours == best or _meet(question.process.ring, point, ours, best) for ours, best in pairs)
     try:
         there = PolicyValue(question.at({optimum.symbol: point.low}))
@@ -98,7 +108,9 @@ def _deviation(evaluation: PolicyValue, beyond: Region, point: Root | None, side
     question = evaluation.question
     assert question.policy is not None
     plan = [next(iter(mix), 0) for mix in question.policy]
-    improved = compare_actions(plan, evaluation.worth, Beside(question.model.minimises, question.span, point, side)).improved
+    improved = compare_actions(
+        plan, evaluation.worth, Beside(question.model.minimises, question.span, point, side)
+    ).improved
     changes = (
         Deviation(state, action)
         for other in (improved, beyond.plan)

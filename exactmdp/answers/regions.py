@@ -38,7 +38,9 @@ class Regions:
         self.question, self.symbol = question, question.symbols[0]
         self.sweeps = question.sweeps if question.horizon is None else question.horizon
         if self.sweeps is None:
-            found = optimal_regions(question.process, question.criterion, question.span, question.model.minimises)
+            found = optimal_regions(
+                question.process, question.criterion, question.span, question.model.minimises
+            )
             self.regions: Sequence[Region] = list(counted(found, "region"))
         else:
             self.regions = next(islice(self.history(), self.sweeps, None))
@@ -46,7 +48,9 @@ class Regions:
     def history(self) -> Iterator[Sequence[Region]]:
         """The pieces of V_0, V_1, … without end."""
         question = self.question
-        return counted(swept_regions(first_iterate(question), question.span, question.model.minimises), "sweep")
+        return counted(
+            swept_regions(first_iterate(question), question.span, question.model.minimises), "sweep"
+        )
 
     @property
     def thresholds(self) -> list[Root]:
@@ -55,13 +59,15 @@ class Regions:
     @property
     def stops_short_of_one(self) -> bool:
         """Whether the range is open at γ = 1, where another criterion takes over."""
-        return self.symbol == GAMMA and self.sweeps is None and self.question.span.end == ONE
+        return self.has_blackwell and self.question.span.end == ONE
+
+    @property
+    def has_blackwell(self) -> bool:
+        return self.symbol == GAMMA and self.sweeps is None
 
     @cached_property
-    def blackwell(self) -> Plan | None:
+    def blackwell(self) -> Plan:
         """The policy that is optimal for every γ close enough to 1."""
-        if self.symbol != GAMMA or self.sweeps is not None:
-            return None
         if self.stops_short_of_one:
             return self.regions[-1].plan
         question = self.question
@@ -86,7 +92,9 @@ class Regions:
                 answer = Iterates(replace(fixed, of_q=True))
         except ExactMDPError as error:
             return AtPoint(point, fault=str(error))
-        return AtPoint(point, answer.best, answer.plan, [answer.value(s) for s in range(len(question.model.states))])
+        return AtPoint(
+            point, answer.best, answer.plan, [answer.value(s) for s in range(len(question.model.states))]
+        )
 
     def holds_at(self, region: Region, found: AtPoint) -> bool:
         """Whether a region's policy and formulas are right at this point too."""
@@ -97,7 +105,9 @@ class Regions:
         try:
             at = {self.symbol: found.point.low}
             formulas = (region.value(state) for state in range(len(found.values)))
-            return [v if isinstance(v, Unbounded) else substitute(v, at) for v in formulas] == list(found.values)
+            return [v if isinstance(v, Unbounded) else substitute(v, at) for v in formulas] == list(
+                found.values
+            )
         except ZeroDivisionError:
             return False
 
@@ -116,5 +126,6 @@ class Regions:
         return [
             (region, at)
             for region, at in found
-            if not self.holds_at(region, at) or any(set(a) != set(b) for a, b in zip(at.best, region.best, strict=True))
+            if not self.holds_at(region, at)
+            or any(set(a) != set(b) for a, b in zip(at.best, region.best, strict=True))
         ]

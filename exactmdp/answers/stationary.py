@@ -10,7 +10,13 @@ from exactmdp.exact.order import Undecided
 from exactmdp.model.process import Plan
 from exactmdp.progress import counted
 from exactmdp.solvers.average import Average
-from exactmdp.solvers.policy_iteration import Candidates, Round, Worth, best_immediate_payoff, policy_iteration
+from exactmdp.solvers.policy_iteration import (
+    Candidates,
+    Round,
+    Worth,
+    best_immediate_payoff,
+    policy_iteration,
+)
 from exactmdp.solvers.total import Total
 
 # Up to so many state-action pairs, the textbook's rounds cost less than any shortcut does.

@@ -16,7 +16,10 @@ def solve_in_gamma(
     scale·N = det·constant + γ·W·N, which gives their coefficients one power of γ after another.
     """
     size, place = len(rows), {index: position for position, index in enumerate(rows)}
-    inner = [([(place[j], weight) for j, weight in terms if j in place], scale) for _, terms, scale in rows.values()]
+    inner = [
+        ([(place[j], weight) for j, weight in terms if j in place], scale)
+        for _, terms, scale in rows.values()
+    ]
     common = common_multiple(scale for _, scale in inner)
     matrix = fmpz_mat(size, size)
     for position, (terms, scale) in enumerate(inner):

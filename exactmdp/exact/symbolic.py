@@ -27,7 +27,9 @@ def to_sympy(value: Value) -> Expr:
 def _powers(factors: Factors, sign: int) -> list[Expr]:
     return [
         sympy.Pow(
-            sympy.Add(*(sympy.Mul(int(c), *(sympy.Symbol(x) ** n for x, n in powers)) for c, powers in polynomial)),
+            sympy.Add(
+                *(sympy.Mul(int(c), *(sympy.Symbol(x) ** n for x, n in powers)) for c, powers in polynomial)
+            ),
             sign * power,
         )
         for polynomial, power in factors
@@ -43,4 +45,6 @@ def root_to_sympy(root: Root, name: str) -> Expr:
         return (int(form.whole) + int(form.multiple) * power) / int(form.divisor)
     polynomial = root.minimal_polynomial
     index = sum(1 for _ in roots_between(polynomial, None, root))
-    return sympy.CRootOf(sympy.Poly([int(c) for c in reversed(polynomial.coeffs())], sympy.Symbol(name)), index)
+    return sympy.CRootOf(
+        sympy.Poly([int(c) for c in reversed(polynomial.coeffs())], sympy.Symbol(name)), index
+    )

@@ -47,7 +47,9 @@ class Round(NamedTuple):
     @property
     def improved(self) -> Plan:
         """The first best action in each state, unless the current one ties with it."""
-        return [action if action in best else best[0] for action, best in zip(self.plan, self.best, strict=True)]
+        return [
+            action if action in best else best[0] for action, best in zip(self.plan, self.best, strict=True)
+        ]
 
 
 def policy_iteration(process: Process, criterion: Criterion, order: Order, plan: Plan) -> Iterator[Round]:
@@ -63,7 +65,10 @@ def compare_actions(plan: Plan, worth: Worth, order: Order) -> Round:
     """Run the criterion's tests in turn, as far as the first one that some current action fails."""
     best: Candidates = [range(len(rows)) for rows in worth.process.choices]
     for number, test in enumerate(worth.tests(order)):  # noqa: B007
-        best = [winners(scores, among, current, order) for scores, among, current in zip(test(best), best, plan, strict=True)]
+        best = [
+            winners(scores, among, current, order)
+            for scores, among, current in zip(test(best), best, plan, strict=True)
+        ]
         if any(current not in among for current, among in zip(plan, best, strict=True)):
             break
     return Round(plan, worth, best, number)

@@ -38,7 +38,9 @@ def discounted_program(process: Process, start: Mapping[int, fmpq], minimise: bo
 
     balance = _balance(process, variables, gamma)
     objective = [payoff(choices[state][action]) for state, action, _ in variables]
-    program = Program(objective, [balance[state] for state in live], [start.get(state, ZERO) for state in live], minimise)
+    program = Program(
+        objective, [balance[state] for state in live], [start.get(state, ZERO) for state in live], minimise
+    )
     return Formulation(variables, program)
 
 
@@ -52,7 +54,9 @@ def average_program(process: Process, start: Mapping[int, fmpq] | None, minimise
     balance = _balance(process, steady, ONE)
     if start is None:
         total = dict.fromkeys(range(len(steady)), ONE)
-        return Formulation(steady, Program(objective, [*balance, total], [*[ZERO] * len(balance), ONE], minimise))
+        return Formulation(
+            steady, Program(objective, [*balance, total], [*[ZERO] * len(balance), ONE], minimise)
+        )
     arrival = [
         {column: ONE for column, variable in enumerate(steady) if variable.state == state}
         | {len(steady) + column: weight for column, weight in balance[state].items()}
@@ -60,7 +64,9 @@ def average_program(process: Process, start: Mapping[int, fmpq] | None, minimise
     ]
     right = [*[ZERO] * len(balance), *(start.get(state, ZERO) for state in states)]
     variables = [*steady, *(variable._replace(transient=True) for variable in steady)]
-    return Formulation(variables, Program([*objective, *[ZERO] * len(steady)], [*balance, *arrival], right, minimise))
+    return Formulation(
+        variables, Program([*objective, *[ZERO] * len(steady)], [*balance, *arrival], right, minimise)
+    )
 
 
 def _payoff(row: Row) -> fmpq:
@@ -78,7 +84,9 @@ def _balance(process: Process, variables: Sequence[Variable], gamma: fmpq) -> li
     return [{column: weight for column, weight in row.items() if weight} for row in balance]
 
 
-def basic_solution(process: Process, plan: Plan, start: Mapping[int, fmpq], average: bool) -> dict[Variable, fmpq]:
+def basic_solution(
+    process: Process, plan: Plan, start: Mapping[int, fmpq], average: bool
+) -> dict[Variable, fmpq]:
     """The x that belongs to a deterministic policy, without any pivoting."""
     rows, arrivals = process.following(plan), process.vector(dict(start))
     chain = Chain(process, rows)

@@ -69,7 +69,9 @@ def swept_regions(start: Iterate, span: Span, minimise: bool) -> Iterator[Sequen
     regions = [Region(span, [], [], start, Order(minimise))]
     while True:
         yield regions
-        regions = list(_regions([(region.span, partial(search, region.worth)) for region in regions], minimise))
+        regions = list(
+            _regions([(region.span, partial(search, region.worth)) for region in regions], minimise)
+        )
 
 
 def _regions(searches: Iterable[tuple[Span, Search]], minimise: bool) -> Iterator[Region]:

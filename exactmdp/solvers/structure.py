@@ -26,17 +26,24 @@ def actions_that_stay(choices: Choices, allowed: Mapping[int, Iterable[int]]) ->
 
 
 def _staying_outside(choices: Choices, states: set[int]) -> dict[int, list[int]]:
-    return actions_that_stay(choices, {s: range(len(rows)) for s, rows in enumerate(choices) if s not in states})
+    return actions_that_stay(
+        choices, {s: range(len(rows)) for s, rows in enumerate(choices) if s not in states}
+    )
 
 
 def reducible_plan(choices: Choices) -> tuple[Plan, int, int] | None:
     """A policy, a state and another that it never reaches from there; None if every policy's chain is irreducible."""
     for state, rows in enumerate(choices):
-        if not rows[0].terms:
+        if not rows[0].terms and len(choices) > 1:
             return [0] * len(choices), state, int(state == 0)
+    # What every action can lead to from a state that no policy avoids, no policy avoids either.
+    forced = [set.intersection(*({t for t, _ in row.terms} for row in rows)) for rows in choices]
+    unavoidable: set[int] = set()
     for avoided in range(len(choices)):
-        if staying := _staying_outside(choices, {avoided}):
-            return [staying.get(state, [0])[0] for state in range(len(choices))], min(staying), avoided
+        if avoided not in unavoidable:
+            if staying := _staying_outside(choices, {avoided}):
+                return [staying.get(state, [0])[0] for state in range(len(choices))], min(staying), avoided
+            unavoidable.update(graph.distances(forced, [avoided]))
     return None
 
 

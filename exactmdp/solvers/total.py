@@ -66,9 +66,16 @@ class Total(Average):
         if not self.states_without_limit(order):
             return {}
         states = range(len(tied))
-        options = [sorted(tied[s], key=lambda a: self.process.choices[s][a] == self.chain.rows[s]) for s in states]
-        ahead = graph.distances([{t for a in tied[s] for t, _ in self.process.choices[s][a].terms} for s in states], self._may_swing)
-        for plan in islice(product(*(options[s] if s in ahead else options[s][-1:] for s in states)), MAX_TIED_PLANS):
+        options = [
+            sorted(tied[s], key=lambda a: self.process.choices[s][a] == self.chain.rows[s]) for s in states
+        ]
+        ahead = graph.distances(
+            [{t for a in tied[s] for t, _ in self.process.choices[s][a].terms} for s in states],
+            self._may_swing,
+        )
+        for plan in islice(
+            product(*(options[s] if s in ahead else options[s][-1:] for s in states)), MAX_TIED_PLANS
+        ):
             other = Total(self.process, self.process.following(plan))
             if all(other.bias(s) == self.bias(s) for s in states) and not other.states_without_limit(order):
                 return dict(enumerate(plan))
@@ -89,7 +96,9 @@ class Total(Average):
         for action, row in enumerate(self.process.choices[state]):
             if drift := order.sign(gains[action], denominator):
                 q[action] = INFINITE[drift]
-            elif any(t in self._may_swing for t, _ in row.terms) and self._swings(self._discounted.q(state, order)[action]):
+            elif any(t in self._may_swing for t, _ in row.terms) and self._swings(
+                self._discounted.q(state, order)[action]
+            ):
                 q[action] = Unbounded.NO_LIMIT
         return q
 
@@ -98,7 +107,9 @@ class Total(Average):
         attaining = list(best)
         for state, (gains, denominator) in enumerate(self.gain_scores):
             if drift := order.sign(*self.chain.gain.ratio(state)):
-                attaining[state] = [a for a, gain in enumerate(gains) if order.sign(gain, denominator) == drift]
+                attaining[state] = [
+                    a for a, gain in enumerate(gains) if order.sign(gain, denominator) == drift
+                ]
         return attaining
 
     @cached_property
@@ -125,7 +136,9 @@ class Total(Average):
 
         def widen(row: Row) -> Row:
             def whole(element: Whole) -> Whole:
-                return ring.split(old.fraction(element, self.process.one)).numerator if old.symbols else element
+                return (
+                    ring.split(old.fraction(element, self.process.one)).numerator if old.symbols else element
+                )
 
             return Row(whole(row.constant), [(t, whole(weight)) for t, weight in row.terms], whole(row.scale))
 
@@ -139,4 +152,7 @@ class Total(Average):
             return False
         gamma = symbol(GAMMA)
         cycles = ((1 - gamma ** len(phases)) / (1 - gamma) for phases in self.swinging_classes)
-        return any(not discounted.denominator.gcd(split(cycle, discounted.names)[0]).is_constant() for cycle in cycles)
+        return any(
+            not discounted.denominator.gcd(split(cycle, discounted.names)[0]).is_constant()
+            for cycle in cycles
+        )

@@ -1,0 +1,3 @@
+from exactmdp.cli import main
+
+main()

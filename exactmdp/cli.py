@@ -1,0 +1,51 @@
+"""The `exactmdp` command. Exit status: 0 done, 1 a claim is not right, 2 bad input or no answer."""
+
+import gc
+import sys
+
+import click
+
+from exactmdp import __version__
+from exactmdp.commands.models import examples, show
+from exactmdp.commands.questions import evaluate, iterate, series, solve
+from exactmdp.errors import ExactMDPError
+
+INTERRUPTED = 130
+
+
+@click.group(
+    commands=[solve, evaluate, iterate, series, show, examples],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="exactmdp")
+def cli() -> None:
+    """Solve finite Markov decision processes exactly, and show the work.
+
+    \b
+    Try:
+      exactmdp solve maintenance
+      exactmdp solve maintenance --symbol gamma -o notes.pdf
+      exactmdp examples maintenance -o mine.yaml
+    """
+
+
+def main() -> None:
+    gc.disable()  # A run is short and makes few cycles; searching a large model for them is not.
+    try:
+        sys.exit(cli.main(prog_name="exactmdp", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        _fail("Interrupted.", INTERRUPTED)
+    except ExactMDPError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail(
+            "There is not enough memory for this question. Try a number for the symbol, or fewer sweeps or steps."
+        )
+
+
+def _fail(message: str, status: int = 2) -> None:
+    click.echo(message, err=True)
+    sys.exit(status)

@@ -1,0 +1,92 @@
+"""Where a command's result goes, and in what format."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import click
+
+from exactmdp.errors import InputError
+from exactmdp.formats.files import EXAMPLES
+from exactmdp.results.explanation import Explanation, Layout
+from exactmdp.results.saving import FORMATS, format_of, write_safely
+
+PIPED_WIDTH, WIDEST = 100, 120
+
+
+class Output(NamedTuple):
+    format: str
+    path: str | None
+    layout: Layout
+    fragment: bool
+
+    @staticmethod
+    def take(options: dict[str, Any], *extra_formats: str) -> "Output":
+        """Remove the output options from a command's, and check them before any work is done."""
+        given, path, layout, fragment = (
+            options.pop(name) for name in ("format", "output", "layout", "fragment")
+        )
+        path = None if path == "-" else path
+        by_suffix = path and FORMATS.get(os.path.splitext(path)[1].lower())
+        if given == "latex" and by_suffix == "pdf":
+            given = "pdf"
+        format = given or (format_of(path) if path else "latex" if layout or fragment else "text")
+        if format in {"csv", "yaml"} - set(extra_formats):
+            raise InputError(
+                f"This command writes no {format.upper()}. Use .txt, .tex, .pdf, .md, .html or .json."
+            )
+        if by_suffix not in (None, "text", format):
+            raise InputError(f"--format {format} does not go with the name '{path}'. Change one of them.")
+        if layout and format not in ("latex", "pdf"):
+            raise InputError(f"--layout is for LaTeX and PDF, not for {format}.")
+        if fragment and format not in ("latex", "html"):
+            raise InputError(f"--fragment is for LaTeX and HTML, not for {format}.")
+        if format == "json" and options.get("worksheet"):
+            raise InputError(
+                "--worksheet makes a page, and JSON holds only the answer. Choose another format."
+            )
+        if path:
+            _check_destination(path, options.values())
+        return Output(format, path, layout or "article", fragment)
+
+    def page(self, explain: Callable[[], Explanation], to_dict: Callable[[], object]) -> str | bytes:
+        if self.format == "json":
+            import json
+
+            return json.dumps(to_dict(), indent=2, ensure_ascii=False) + "\n"
+        on_screen = not self.path and sys.stdout.isatty()
+        width = (
+            min(shutil.get_terminal_size().columns, WIDEST)
+            if on_screen or "COLUMNS" in os.environ
+            else PIPED_WIDTH
+        )
+        return explain().written(self.format, fragment=self.fragment, layout=self.layout, width=width)
+
+    def write(self, content: str | bytes) -> None:
+        if self.path:
+            write_safely(self.path, content)
+            return
+        try:
+            click.echo(content.encode(errors="replace") if isinstance(content, str) else content, nl=False)
+        except BrokenPipeError:
+            # The reader has seen enough. Python would try to flush again on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            raise InputError(f"The output cannot be written: {error.strerror}.") from None
+
+
+def _check_destination(path: str, options: Iterable[object]) -> None:
+    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(
+            f"'{path}' cannot be written: {'it is a folder' if os.path.isdir(path) else 'its folder does not exist'}."
+        )
+    named = [name for option in options for name in (option if isinstance(option, tuple) else [option])]
+    inputs = [
+        name
+        for name in (*named, *map(str, EXAMPLES.iterdir()))
+        if isinstance(name, str) and os.path.isfile(name)
+    ]
+    if os.path.exists(path) and any(os.path.samefile(path, name) for name in inputs):
+        raise InputError(f"-o would overwrite the input '{path}'. Choose another name.")

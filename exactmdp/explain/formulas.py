@@ -1,0 +1,162 @@
+"""Formulas and roots as maths: ascending powers, factored, with long shared factors given a name."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from flint import fmpq, fmpz_poly
+
+from exactmdp.document.maths import (
+    Call,
+    Chain,
+    Expr,
+    Fraction,
+    Known,
+    Neg,
+    Num,
+    Power,
+    Row,
+    Script,
+    Symbol,
+    equal,
+    product,
+    total,
+)
+from exactmdp.exact.factored import Factors, Polynomial, Term, ascending, factorise
+from exactmdp.exact.formula import Formula, Number, Value, symbol
+from exactmdp.exact.radicals import radical
+from exactmdp.exact.rational import ONE
+from exactmdp.exact.ring import Ring
+from exactmdp.exact.roots import Root
+
+if TYPE_CHECKING:
+    from exactmdp.explain.numerals import Numerals
+
+# A polynomial with more digits than this is shown by its first terms and its last.
+MAX_POLYNOMIAL_DIGITS = 170
+MAX_RADICAL_BITS = 40
+
+
+def formula(value: Formula, numerals: Numerals, named: Mapping[Polynomial, Expr] | None = None) -> Expr:
+    constant, above, below = factorise(value)
+    if not below and _reads_best_expanded(value, constant, above):
+        terms = ascending(value.numerator, value.names)
+        return polynomial(terms, numerals, fmpq(1, value.denominator.leading_coefficient()))
+    top = product(Num(str(abs(constant.p))), *_factors(above, numerals, {}))
+    bottom = product(Num(str(constant.q)), *_factors(below, numerals, named or {}))
+    shown = top if bottom == Num("1") else Fraction(top, bottom)
+    return Neg(shown) if constant < 0 else shown
+
+
+def _reads_best_expanded(value: Formula, constant: fmpq, above: Factors) -> bool:
+    """A polynomial with one real factor, whose constant would only be in the way."""
+    sums = [power for factor, power in above if len(factor) > 1]
+    return sums in ([], [1]) and (
+        len(value.numerator) <= 3 or constant < 0 or constant.q > 1 or abs(constant) == 1
+    )
+
+
+def _factors(factors: Factors, numerals: Numerals, named: Mapping[Polynomial, Expr]) -> list[Expr]:
+    return [_power(named.get(factor) or polynomial(factor, numerals), power) for factor, power in factors]
+
+
+def _power(base: Expr, exponent: int) -> Expr:
+    return base if exponent == 1 else Power(base, Num(str(exponent)))
+
+
+def polynomial(terms: Polynomial, numerals: Numerals, scale: fmpq = ONE) -> Expr:
+    def shown(term: Term) -> Expr:
+        powers = (_power(Known(numerals.symbols[name], symbol(name)), power) for name, power in term.powers)
+        size = product(numerals._replace(denominator=None).exact(abs(term.coefficient * scale)), *powers)
+        return Neg(size) if term.coefficient < 0 else size
+
+    digits = sum(4 + (term.coefficient * scale).height_bits() * 0.3 for term in terms)
+    if digits <= MAX_POLYNOMIAL_DIGITS or len(terms) <= 5 or numerals.mode == "fractions":
+        return total(*map(shown, terms))
+    left_out = terms[3:-1]
+    turn = -1 if all(term.coefficient < 0 for term in left_out) else 1
+    dots = Known(Symbol("…"), _value(left_out) * scale * turn)
+    return total(*map(shown, terms[:3]), Neg(dots) if turn < 0 else dots, shown(terms[-1]))
+
+
+def _value(terms: Polynomial) -> Number:
+    value: Number = fmpq(0)
+    for coefficient, powers in terms:
+        term: Number = fmpq(coefficient)
+        for name, power in powers:
+            term *= symbol(name) ** power
+        value += term
+    return value
+
+
+class Denominators:
+    """Names such as D₁ for the long factors that several denominators share."""
+
+    def __init__(self, values: Iterable[Value], numerals: Numerals, label: Expr | None = None) -> None:
+        self.numerals = numerals
+        uses = Counter(
+            factor for value in values if isinstance(value, Formula) for factor, _ in factorise(value).below
+        )
+        shared = [factor for factor, count in uses.items() if count > 1 and len(factor) > 2]
+        self.named: dict[Polynomial, Expr] = {}
+        for place, factor in enumerate(shared):
+            letter = (
+                Symbol("DEF"[place])
+                if place < 3
+                else Script(Symbol("D"), sup=Row((Symbol("("), Num(str(place)), Symbol(")"))))
+            )
+            self.named[factor] = Known(Script(letter, label) if label else letter, _value(factor))
+
+    def show(self, value: Value) -> Expr:
+        return (
+            formula(value, self.numerals, self.named)
+            if isinstance(value, Formula)
+            else self.numerals.exact(value)
+        )
+
+    def stated(self, first: Expr, value: Value) -> Chain:
+        return (
+            equal(first, self.show(value))
+            if isinstance(value, Formula)
+            else self.numerals.stated(first, value)
+        )
+
+    @property
+    def definitions(self) -> list[Chain]:
+        return [equal(name, polynomial(factor, self.numerals)) for factor, name in self.named.items()]
+
+
+def defining_polynomial(root: Root, name: str, numerals: Numerals) -> Expr:
+    """The least polynomial that has this root, starting with a positive term."""
+    coefficients = root.minimal_polynomial
+    value = Ring((name,)).fraction(coefficients if coefficients[0] > 0 else -coefficients, fmpz_poly([1]))
+    assert isinstance(value, Formula)
+    return polynomial(ascending(value.numerator, value.names), numerals)
+
+
+def closed_form(root: Root, numerals: Numerals) -> Expr | None:
+    """A rational, or radicals that can be read."""
+    if (rational := root.rational) is not None:
+        return numerals._replace(mode="auto" if numerals.mode == "decimals" else numerals.mode).exact(
+            rational
+        )
+    form = radical(root)
+    if not form or root.minimal_polynomial.height_bits() > MAX_RADICAL_BITS:
+        return None
+    inner = numerals._replace(mode="fractions", denominator=None).exact(form.radicand)
+    surd = (
+        Call("sqrt", (inner,)) if form.index == 2 else Power(inner, Fraction(Num("1"), Num(str(form.index))))
+    )
+    term = product(Num(str(abs(form.multiple))), surd)
+    if not form.whole:
+        shown = term if form.divisor == 1 else Fraction(term, Num(str(form.divisor)))
+        return Neg(shown) if form.multiple < 0 else shown
+    whole = numerals.exact(fmpq(form.whole))
+    above = (
+        total(term, whole)
+        if form.whole < 0 < form.multiple
+        else total(whole, term if form.multiple > 0 else Neg(term))
+    )
+    return above if form.divisor == 1 else Fraction(above, Num(str(form.divisor)))

@@ -1,0 +1,71 @@
+"""Sentences with mathematics in them."""
+
+from collections.abc import Iterable
+
+from exactmdp.document.blocks import Code, Emphasis, Inline, Paragraph, Strong, Text
+from exactmdp.document.maths import Expr
+
+Part = Inline | Text | int
+
+
+def say(template: str, *parts: Part) -> list[Inline]:
+    """Our own sentence with each {} filled in. Users' text goes in `parts`, never in the template."""
+    first, *rest = template.split("{}")
+    text: list[Inline] = [first]
+    for part, words in zip(parts, rest, strict=True):
+        text += [*_inlines(part), words]
+    return _merged(text)
+
+
+def paragraph(template: str, *parts: Part, lead: str = "") -> Paragraph:
+    return Paragraph(say(template, *parts), lead)
+
+
+def prompt(template: str, *parts: Part, lead: str = "") -> Paragraph:
+    """A paragraph that gives no result away."""
+    return Paragraph(say(template, *parts), lead, prompt=True)
+
+
+def listed(parts: Iterable[Part], last: str = " and ", most: int = 12) -> list[Inline]:
+    """a, b and c; past `most` of them, the first few and a count of the others."""
+    items = list(parts)
+    if len(items) > most:
+        items = [*items[: most - 2], f"{len(items) - most + 2:,} more"]
+    text: list[Inline] = []
+    for place, part in enumerate(items):
+        text += ["" if not place else last if place == len(items) - 1 else ", ", *_inlines(part)]
+    return _merged(text)
+
+
+def sentences(parts: Iterable[Part]) -> list[Inline]:
+    text: list[Inline] = []
+    for part in parts:
+        if inlines := _merged(_inlines(part)):
+            text += [" " if text else "", *inlines]
+    return _merged(text)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+    return f"{words[number] if number < len(words) else f'{number:,}'} {noun if number == 1 else plural or noun + 's'}"
+
+
+def capitalised(text: Text) -> list[Inline]:
+    first, *rest = text
+    return [first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest]
+
+
+def _inlines(part: Part) -> list[Inline]:
+    if isinstance(part, int):
+        return [f"{part:,}"]
+    return [part] if isinstance(part, str | Expr | Strong | Emphasis | Code) else list(part)
+
+
+def _merged(text: Iterable[Inline]) -> list[Inline]:
+    merged: list[Inline] = []
+    for inline in text:
+        if isinstance(inline, str) and merged and isinstance(merged[-1], str):
+            merged[-1] += inline
+        elif inline != "":
+            merged.append(inline)
+    return merged

@@ -1,0 +1,43 @@
+"""Fields as JSON, in which every number is a string that SymPy could read."""
+
+from collections.abc import Mapping
+
+from flint import fmpq
+
+from exactmdp.exact.factored import Term, plain_text, polynomial_text
+from exactmdp.exact.formula import Formula, Unbounded
+from exactmdp.exact.radicals import radical
+from exactmdp.results.fields import ByState, Point, Record
+
+APPROX_DIGITS = 20
+
+
+def as_json(item: object) -> object:
+    if isinstance(item, fmpq | Formula | Unbounded):
+        return plain_text(item)
+    if isinstance(item, ByState):
+        return {item.model.states[state]: as_json(item.entry(state)) for state in item.states}
+    if isinstance(item, Record):
+        return {name: as_json(field()) for name, field in item.fields.items()}
+    if isinstance(item, Point):
+        return _point(item)
+    if isinstance(item, Mapping):
+        return {key: as_json(entry) for key, entry in item.items()}
+    if isinstance(item, list):
+        return [as_json(entry) for entry in item]
+    return item
+
+
+def _point(point: Point) -> dict[str, object]:
+    name, root = point
+    if isinstance(root, Unbounded):
+        return {"approx": root.value, "exact": root.value, "polynomial": None}
+    coefficients = enumerate(root.minimal_polynomial.coeffs())
+    terms = tuple(Term(c, ((name, power),) if power else ()) for power, c in coefficients if c)
+    exact = root.rational if root.rational is not None else radical(root)
+    return {
+        "approx": root.decimal(root.places_for(APPROX_DIGITS)),
+        "exact": None if exact is None else str(exact),
+        "polynomial": polynomial_text(terms),
+        "interval": [str(root.low), str(root.high)],
+    }

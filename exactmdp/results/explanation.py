@@ -1,0 +1,84 @@
+"""A derivation, ready to be written in any format."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import Literal
+
+from exactmdp.document.blocks import Document
+from exactmdp.errors import InputError
+from exactmdp.results.saving import format_of, write_safely
+
+Layout = Literal["article", "two-column", "beamer"]
+
+
+class Explanation:
+    """The answer and its steps. It displays itself in a notebook, and `print` shows it as text."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    def text(self, width: int = 100) -> str:
+        """Plain Unicode text that fits so many columns."""
+        from exactmdp.render import text
+
+        return text.render(self.document, width)
+
+    def latex(self, *, fragment: bool = False, layout: Layout = "article") -> str:
+        """A whole LaTeX document, or with `fragment` only its body, to `\\input` into your own."""
+        from exactmdp.render import latex
+
+        return latex.render(self.document, layout=layout, fragment=fragment)
+
+    def markdown(self) -> str:
+        """Markdown for Jupyter, Quarto and GitHub."""
+        from exactmdp.render import markdown
+
+        return markdown.render(self.document)
+
+    def html(self, *, fragment: bool = False) -> str:
+        """One self-contained page, or with `fragment` a piece to put in your own."""
+        from exactmdp.render import html
+
+        return html.render(self.document, fragment=fragment)
+
+    def pdf(self, *, layout: Layout = "article") -> bytes:
+        """The LaTeX document, compiled by your pdflatex."""
+        from exactmdp.render.pdf import compile_pdf
+
+        return compile_pdf(self.latex(layout=layout))
+
+    def written(
+        self, format: str, *, fragment: bool = False, layout: Layout = "article", width: int = 100
+    ) -> str | bytes:
+        """The explanation in the format of that name."""
+        writers: dict[str, Callable[[], str | bytes]] = {
+            "text": lambda: self.text(width),
+            "latex": lambda: self.latex(fragment=fragment, layout=layout),
+            "markdown": self.markdown,
+            "html": lambda: self.html(fragment=fragment),
+            "pdf": lambda: self.pdf(layout=layout),
+        }
+        if format not in writers:
+            raise InputError(
+                f"An explanation cannot be written as {format}. Choose from: {', '.join(writers)}."
+            )
+        return writers[format]()
+
+    def save(
+        self, path: str | os.PathLike[str], *, fragment: bool = False, layout: Layout = "article"
+    ) -> None:
+        """Write a file. Its suffix picks the format: .txt, .tex, .md, .html or .pdf."""
+        write_safely(path, self.written(format_of(path), fragment=fragment, layout=layout))
+
+    def __str__(self) -> str:
+        return self.text()
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return self.html(fragment=True)
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()

@@ -1,0 +1,95 @@
+"""A model, as the public functions take it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
+
+from exactmdp.errors import InputError
+from exactmdp.explain.style import StyleOptions, read_style
+from exactmdp.formats.model_file import model_from_dict
+from exactmdp.formats.tree import collector_paused
+from exactmdp.model.model import Model
+from exactmdp.model.process import integer_choices
+from exactmdp.results.as_python import as_python
+from exactmdp.results.explanation import Explanation
+from exactmdp.results.saving import format_of, write_safely
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+
+class MDP:
+    """A checked, finite Markov decision process. Make one with `load`, `from_dict` or a `from_…` function."""
+
+    def __init__(self, model: Model, conversions: Sequence[Any] = ()) -> None:
+        self.model = model
+        self.conversions = conversions
+        """The floats that were read as the simple fractions they stand for."""
+        if not model.parameters:
+            with collector_paused():
+                integer_choices(model)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[Any, Any]) -> MDP:
+        """A model from Python values in the shape of a model file."""
+        return cls(model_from_dict(data))
+
+    @property
+    def states(self) -> list[str]:
+        """The names of all states, terminal ones too, in declared order."""
+        return list(self.model.states)
+
+    @property
+    def actions(self) -> dict[str, list[str]]:
+        """The actions of each state that is not terminal."""
+        return {
+            self.model.states[s]: [action.name for action in self.model.actions[s]] for s in self.model.live
+        }
+
+    @property
+    def terminal(self) -> dict[str, Expr]:
+        return {self.model.states[state]: as_python(value) for state, value in self.model.terminal.items()}
+
+    @property
+    def parameters(self) -> dict[str, Expr]:
+        return {name: as_python(value) for name, value in self.model.parameters.items()}
+
+    @property
+    def discount(self) -> Expr | None:
+        return as_python(self.model.discount)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The model in the shape of a model file."""
+        from exactmdp.formats.export import to_dict
+
+        return to_dict(self.model)
+
+    def to_yaml(self) -> str:
+        """The text of a model file that loads as this model."""
+        from exactmdp.formats.export import to_yaml
+
+        return to_yaml(self.model)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a model file, as .yaml or .json."""
+        import json
+
+        if (format := format_of(path)) not in ("yaml", "json"):
+            raise InputError(f"A model is saved as .yaml or .json, not as '{path}'.")
+        write_safely(
+            path, self.to_yaml() if format == "yaml" else json.dumps(self.to_dict(), indent=1) + "\n"
+        )
+
+    def explain(self, **style: Unpack[StyleOptions]) -> Explanation:
+        """The model as it was understood."""
+        from exactmdp.explain.derivation import model_document
+
+        return Explanation(model_document(self.model, read_style(self.model, style)))
+
+    def __repr__(self) -> str:
+        return self.explain().text()
+
+    def _repr_html_(self) -> str:
+        return self.explain().html(fragment=True)
