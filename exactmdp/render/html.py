@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
 from importlib.resources import files
-from itertools import takewhile
 
 from math_core import LatexToMathML
 
@@ -16,6 +15,7 @@ from exactmdp.render.grid import Grid, Row
 from exactmdp.render.latex_maths import LARGE, LatexPrinter, WebPrinter, source
 from exactmdp.render.names import printable
 from exactmdp.render.pieces import FORCED, Run, Style, spans, split, width, words
+from exactmdp.render.prose import opening, with_lead
 from exactmdp.render.tables import tables
 
 # Browsers do not break MathML. So a block is laid out for a page and for a phone, and the style sheet picks.
@@ -43,7 +43,7 @@ PAGE = """<!DOCTYPE html>
 
 def render(document: b.Document, *, fragment: bool = False) -> str:
     """A whole page or, as a `fragment`, one element whose styles reach nothing outside it."""
-    framed = list(takewhile(lambda block: isinstance(block, b.Paragraph), document.summary))
+    framed = opening(document)
     parts = [
         f"<style>\n{files('exactmdp.render').joinpath('page.css').read_text(encoding='utf-8')}</style>",
         f"<header><h1>{escape(printable(document.title))}</h1>{_prose(document.subtitle, HEADING)}</header>",
@@ -62,7 +62,8 @@ def _blocks(blocks: Sequence[b.Block]) -> Iterator[str]:
         match block:
             case b.Figure(draw, caption, instead):
                 if scene := draw():
-                    yield f"<figure>{svg.picture(scene)}<figcaption>{_prose(caption, NARROW)}</figcaption></figure>"
+                    below = f"<figcaption>{_prose(caption, NARROW)}</figcaption>"
+                    yield f"<figure>{svg.picture(scene)}{below}</figure>"
                 else:
                     yield from _blocks(instead)
             case b.Space(lines):
@@ -78,10 +79,10 @@ def _blocks(blocks: Sequence[b.Block]) -> Iterator[str]:
 
 def _fitted(block: b.Paragraph | b.Equations | b.System | b.Results | b.Table, printer: LatexPrinter) -> str:
     match block:
-        case b.Paragraph(text, lead):
-            return f"<p>{_prose([b.Strong(lead), ' ', *text] if lead else text, printer)}</p>"
+        case b.Paragraph():
+            return f"<p>{_prose(with_lead(block), printer)}</p>"
         case b.Equations():
-            return _table(displays.equations(block, printer.but(limits=True)), "lines")
+            return _table(displays.equations(block, printer), "lines")
         case b.System():
             return _table(displays.system(block, printer), "lines")
         case b.Results():

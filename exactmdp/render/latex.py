@@ -49,7 +49,7 @@ PREAMBLES = {
 }
 SETTINGS = r"""\setlength{\parindent}{0pt}\setlength{\parskip}{0.4em plus 0.1em}
 \setlength{\abovedisplayskip}{0.7em}\setlength{\belowdisplayskip}{0.6em}
-\setlength{\tabcolsep}{0.5em}\renewcommand{\arraystretch}{1.25}
+\setlength{\tabcolsep}{0.5em}\renewcommand{\arraystretch}{1.2}
 \tolerance=9999 \emergencystretch=10em \allowdisplaybreaks"""
 
 
@@ -124,7 +124,7 @@ def _titled(title: Text, subtitle: Text, content: list[Slab], page: Page, room: 
     for frame in packed(groups, _height, height):
         yield environment(
             "frame",
-            f"[t,fragile=singleslide]{{{heading}}}",
+            f"[t]{{{heading}}}",
             [joined([slab for group in frame for slab in group])],
         )
 

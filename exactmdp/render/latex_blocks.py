@@ -14,6 +14,7 @@ from exactmdp.render.latex_maths import LARGE, LatexPrinter
 from exactmdp.render.latex_text import fixed_lines, paragraph
 from exactmdp.render.pagination import LINE, cut, grid_height, lines_height, packed
 from exactmdp.render.pieces import fill
+from exactmdp.render.prose import with_lead
 from exactmdp.render.tables import tables
 
 POINTS_PER_EM = 10
@@ -89,10 +90,10 @@ def slabs(blocks: Sequence[b.Block], page: Page) -> list[Slab]:
 def _block(block: b.Block, page: Page, boxed: bool = True) -> Iterator[Slab]:
     printer = page.printer
     match block:
-        case b.Paragraph(text, lead):
-            yield from _prose([b.Strong(lead), " ", *text] if lead else text, page)
+        case b.Paragraph():
+            yield from _prose(with_lead(block), page)
         case b.Equations([_, *_]):
-            yield from _alignments(displays.equations(block, printer.but(limits=True)), page)
+            yield from _alignments(displays.equations(block, printer), page)
         case b.System([_, *_]):
             yield from _alignments(displays.system(block, printer), page)
         case b.Results([_, *_]):

@@ -16,7 +16,7 @@ SYMBOLS = {letter: "\\" + name for name, letter in GREEK.items()} | {
     "‖": r"\Vert", "{": r"\lbrace", "}": r"\rbrace", "∞": r"\infty", "…": r"\ldots", "√": r"\surd",
     "→": r"\rightarrow", "←": r"\leftarrow", "↑": r"\uparrow", "↓": r"\downarrow", "⟹": r"\Longrightarrow",
     "↗": r"\nearrow", "↘": r"\searrow", "↙": r"\swarrow", "↖": r"\nwarrow", "↔": r"\leftrightarrow",
-    "↩": r"\hookleftarrow", "∑": r"\Sigma", " ": r"\thinspace",
+    "↩": r"{\hookleftarrow}", "∑": r"\Sigma", " ": r"\thinspace",
 }
 # What cannot stand inside \text{…} in pdflatex, KaTeX and MathJax alike.
 OUTSIDE_TEXT = {

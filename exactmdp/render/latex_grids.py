@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from exactmdp.render.grid import Grid
-from exactmdp.render.latex_maths import LARGE, TALL, source
+from exactmdp.render.latex_maths import LARGE, SMALL, TALL, source
 from exactmdp.render.latex_text import in_text_mode
 from exactmdp.render.pagination import units
 from exactmdp.render.pieces import Run, spans, tallness
@@ -49,7 +49,7 @@ def aligned_line(runs: Sequence[Run], grid: Grid, words: Callable[[Run], str]) -
         cells[place] = text.removeprefix("{} ") if place % 2 else text
     while cells and not cells[-1]:
         cells.pop()
-    return " & ".join(cells).replace("  ", " ").strip()
+    return "".join(f"&{cell and f' {cell} '}" for cell in cells)[1:].strip()
 
 
 def alignment(grid: Grid) -> str:
@@ -68,13 +68,20 @@ def inner_alignment(grid: Grid, words: Callable[[Run], str] | None = None) -> st
 
 
 def tabular(grid: Grid) -> str:
-    return environment("tabular", _columns(grid), [*_head(grid), *_body(grid, breaks=False), r"\bottomrule"])
+    lines = [*_head(grid), *_body(grid, breaks=False), r"\bottomrule"]
+    return _stretch(grid) + environment("tabular", _columns(grid), lines)
 
 
 def longtable(grid: Grid) -> str:
     """A table that runs over pages. It takes no number from the user's own tables."""
     lines = [*_head(grid), r"\endhead", r"\bottomrule", r"\endfoot", *_body(grid, breaks=True)]
-    return environment("longtable", _columns(grid), lines) + "\n" + r"\addtocounter{table}{-1}"
+    table = _stretch(grid) + environment("longtable", _columns(grid), lines)
+    return "{" + table + r"\addtocounter{table}{-1}}"
+
+
+def _stretch(grid: Grid) -> str:
+    fractions = any(tallness(run) >= TALL[SMALL] for row in grid.rows for cell in row.cells for run in cell)
+    return "\\renewcommand{\\arraystretch}{1.45}\n" * fractions
 
 
 def _words(span: Run) -> str:

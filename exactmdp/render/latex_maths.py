@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
 from typing import Self
 
 from exactmdp.document.maths import Blank, Expr, Fraction, Name, Num, Symbol
@@ -27,10 +26,14 @@ def latex_maths(expr: Expr) -> str:
     return source(LatexPrinter().maths(expr))
 
 
-def source(run: Iterable[Piece]) -> str:
+def source(run: Run) -> str:
     """The maths of a run. An operator at either end gets an empty operand, to keep its spacing."""
     text = concatenated([piece.text for piece in run])
-    return re.sub(r"^ (?=\S+ )", "{} ", re.sub(r"( [-+]) $", r"\1 {}", text)).strip()
+    return (_operand(run[:1]) + text + _operand(run[-1:])).strip()
+
+
+def _operand(end: Run) -> str:
+    return "{}" if end and re.fullmatch(" .+ ", end[0].text) else ""
 
 
 class LatexPrinter(Printer):
@@ -40,7 +43,7 @@ class LatexPrinter(Printer):
     indent = Piece(r"\quad{}", 1)
     numbers = SMALL
     formulas = LARGE
-    limits = False
+    limits = True
 
     def for_prose(self) -> Self:
         return self.but(numbers="", formulas="", limits=False)
@@ -60,7 +63,7 @@ class LatexPrinter(Printer):
                 glyph.isascii() and glyph not in set(OUTSIDE_TEXT) - {*"[]"}
             ):
                 command = SYMBOLS.get(glyph, glyph)
-                if glyph in "′ ":
+                if not glyph.isalpha():
                     return Piece(command, symbol_width(glyph))
                 return self._weighted(command, symbol_width(glyph), r"\boldsymbol")
             case Symbol(glyph):

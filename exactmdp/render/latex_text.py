@@ -11,6 +11,7 @@ from exactmdp.render.latex_maths import LatexPrinter, source
 from exactmdp.render.pieces import Run, Style, fill, spans
 
 SOURCE_WIDTH = 100
+LONGEST_WORD = 0.6
 FONTS: dict[Style, str] = {
     "action": r"\textsf",
     "strong": r"\textbf",
@@ -36,14 +37,18 @@ def _prose(style: Style, span: Run) -> str:
 
 def paragraph(run: Run, room: float) -> str:
     """Prose for TeX to break. If it has something too wide to leave to TeX, the lines are fixed here."""
-    unbroken = widest = 0.0
+    pieces: Run = []
+    unbroken = 0.0
     for piece in run:
-        unbroken = piece.width + (0 if piece.text.startswith(" ") else unbroken)
-        widest = max(widest, unbroken)
-    if widest > room / 2:
-        return fixed_lines(fill(run, room))
-    comma = [p._replace(text=r"\allowbreak") if p.is_maths and p.text == " " else p for p in run]
-    return textwrap.fill(in_text_mode(comma), SOURCE_WIDTH, break_long_words=False, break_on_hyphens=False)
+        # TeX breaks maths at operators, but not at commas unless it is told to.
+        comma = piece.is_maths and piece.text == " "
+        if comma and unbroken > room / 4:
+            piece, unbroken = piece._replace(text=r" \allowbreak "), 0
+        unbroken = piece.width + (0 if piece.text.startswith(" ") and not comma else unbroken)
+        if unbroken > room * LONGEST_WORD:
+            return fixed_lines(fill(run, room))
+        pieces.append(piece)
+    return textwrap.fill(in_text_mode(pieces), SOURCE_WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def fixed_lines(lines: Iterable[Run]) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from exactmdp.document import blocks as b
 from exactmdp.document.maths import Name
@@ -14,6 +13,7 @@ from exactmdp.render.grid import Grid, Row
 from exactmdp.render.latex_grids import inner_alignment
 from exactmdp.render.latex_maths import LARGE, WebPrinter, source
 from exactmdp.render.pieces import FORCED, Run, Style, spans, split
+from exactmdp.render.prose import opening, with_lead
 from exactmdp.render.tables import tables
 
 PRINTER = WebPrinter().but(room=40)
@@ -25,7 +25,7 @@ LIST_MARK = re.compile(r"^(\(?\w{1,9}(?=[.)] )|(?=[-+:=]))")
 
 
 def render(document: b.Document) -> str:
-    framed = list(takewhile(lambda block: isinstance(block, b.Paragraph), document.summary))
+    framed = opening(document)
     parts = [f"# {_prose([document.title])}", _prose(document.subtitle)]
     parts.append("\n>\n".join(f"> {paragraph}" for paragraph in _blocks(framed)))
     parts += _blocks(document.summary[len(framed) :])
@@ -37,13 +37,13 @@ def render(document: b.Document) -> str:
 def _blocks(blocks: Sequence[b.Block]) -> Iterator[str]:
     for block in blocks:
         match block:
-            case b.Paragraph(text, lead):
-                yield LIST_MARK.sub(r"\1\\", _prose([b.Strong(lead), " ", *text] if lead else text))
-            case b.Equations():
-                yield f"$$\n{_aligned(displays.equations(block, PRINTER.but(limits=True)))}\n$$"
-            case b.System():
+            case b.Paragraph():
+                yield LIST_MARK.sub(r"\1\\", _prose(with_lead(block)))
+            case b.Equations([_, *_]):
+                yield f"$$\n{_aligned(displays.equations(block, PRINTER))}\n$$"
+            case b.System([_, *_]):
                 yield f"$$\n{_aligned(displays.system(block, PRINTER))}\n$$"
-            case b.Results():
+            case b.Results([_, *_]):
                 yield f"$$\n\\boxed{{{_aligned(displays.results(block, PRINTER.but(numbers=LARGE)))}}}\n$$"
             case b.Table():
                 yield from map(_table, tables(block, PRINTER.but(room=TABLE_WIDTH)))

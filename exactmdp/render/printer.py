@@ -141,7 +141,7 @@ class Printer(ABC):
                 return self._call(expr)
             case m.Over(operator, index, body):
                 inner = self.bracketed(self._bare(body), "[]") if level(body) < QUOTIENT else self._bare(body)
-                return [*self._script([self.function(operator)], index, None), self.symbol(" "), *inner]
+                return [*self._script([self.function(operator)], index, None), self.operator(" "), *inner]
             case m.Chain(first, links):
                 return self.links(links, self.maths(first, SUM))
         raise TypeError(f"cannot print {expr!r}")

@@ -28,7 +28,8 @@ def tables(table: Table, printer: Printer) -> list[Grid]:
     keys, others = columns[: table.keys], columns[table.keys :]
     if any(_slack([*keys, *other], printer) < 0 for other in [[], *([other] for other in others)]):
         return [_records(keys, others, printer)]
-    return [_grid(part, opens, printer) for part in _parts(keys, others, printer)]
+    grids = (_grid(part, opens, printer) for part in _parts(keys, others, printer))
+    return [grid for grid in grids if grid.columns]
 
 
 class _Column:

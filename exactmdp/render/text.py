@@ -8,6 +8,7 @@ from exactmdp.document import blocks as b
 from exactmdp.render import displays
 from exactmdp.render.grid import Grid, Row
 from exactmdp.render.pieces import Run, fill, width
+from exactmdp.render.prose import with_lead
 from exactmdp.render.tables import tables
 from exactmdp.render.unicode_maths import UnicodePrinter, cells, written
 
@@ -29,8 +30,8 @@ def render(document: b.Document, width: int = 100) -> str:
 def _blocks(blocks: Sequence[b.Block], printer: UnicodePrinter) -> Iterator[list[str]]:
     for block in blocks:
         match block:
-            case b.Paragraph(text, lead):
-                yield _wrapped([lead, " ", *text] if lead else text, printer)
+            case b.Paragraph():
+                yield _wrapped(with_lead(block), printer)
             case b.Equations():
                 yield _drawn(displays.equations(block, printer), printer)
             case b.System():

@@ -85,9 +85,12 @@ for (const [index, page] of PAGES.entries()) for (const width of WIDTHS) {
     const inner = frame.contentDocument, where = `page ${index} at ${width}px: `;
     for (const details of inner.querySelectorAll("details")) details.open = true;
     for (const element of [inner.documentElement, ...inner.querySelectorAll("div")])
-      if (element.scrollWidth > element.clientWidth + 1) faults.push(where + "overflow: " + element.textContent.slice(0, 80));
-    for (const element of inner.querySelectorAll("script, merror, link, [src], [href]")) faults.push(where + element.tagName);
-    for (const request of frame.contentWindow.performance.getEntriesByType("resource")) faults.push(where + request.name);
+      if (element.scrollWidth > element.clientWidth + 1)
+        faults.push(where + "overflow: " + element.textContent.slice(0, 80));
+    for (const element of inner.querySelectorAll("script, merror, link, [src], [href]"))
+      faults.push(where + element.tagName);
+    for (const request of frame.contentWindow.performance.getEntriesByType("resource"))
+      faults.push(where + request.name);
     if (!--waiting) document.body.textContent = JSON.stringify(faults);
   };
   document.body.append(frame);

@@ -249,3 +249,14 @@ def hostile(seed):
     blocks += [b.Results([m.equal(v(name), rng.choice([fraction, formula])()) for name in names]), picture()]
     summary = [b.Paragraph(prose(), "Result."), long if seed % 2 else lines()]
     return b.Document(" ".join(names[:2]), [names[2]], summary, [b.Section(title, blocks)])
+
+
+def hollow():
+    """Blocks with nothing in them."""
+    empty = [b.Equations([]), b.System([]), b.Results([]), b.Table([["a"]], [], "l"), b.Paragraph([])]
+    nameless = [
+        b.Table([[]], [[[[]]]], "l"),
+        b.Equations([b.Line(m.Chain(m.Name("")))]),
+        b.Figure(lambda: None),
+    ]
+    return b.Document("", (), empty, [b.Section([], []), b.Section(["Nothing"], empty + nameless)])
