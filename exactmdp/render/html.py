@@ -14,13 +14,14 @@ from exactmdp.render import displays, svg
 from exactmdp.render.grid import Grid, Row
 from exactmdp.render.latex_maths import LARGE, LatexPrinter, WebPrinter, source
 from exactmdp.render.names import printable
-from exactmdp.render.pieces import FORCED, Run, Style, spans, split, width, words
+from exactmdp.render.pieces import FORCED, Run, Style, spans, split, width
 from exactmdp.render.prose import opening, with_lead
 from exactmdp.render.tables import tables
 
 # Browsers do not break MathML. So a block is laid out for a page and for a phone, and the style sheet picks.
-WIDE, NARROW = WebPrinter().but(room=44), WebPrinter().but(room=20)
+WIDE, NARROW = WebPrinter().but(room=46.5), WebPrinter().but(room=20)
 HEADING = WebPrinter().but(room=14)
+UNBROKEN = 11
 TAGS: dict[Style, str] = {
     "action": '<span class="action">{}</span>',
     "strong": "<strong>{}</strong>",
@@ -93,18 +94,23 @@ def _fitted(block: b.Paragraph | b.Equations | b.System | b.Results | b.Table, p
 
 
 def _prose(text: b.Text, printer: LatexPrinter) -> str:
-    """Each term is a formula of its own, so that the browser can wrap the line."""
-
-    def whole(word: Run) -> str:
-        if width(word) > printer.room:
-            return "".join(_inline([piece]) for piece in word)
-        if len(list(spans(word[1:]))) > 1 or (word[0].is_maths and not word[-1].is_maths):
-            lead = word[0].text == " " and not word[0].is_maths
-            return " " * lead + f'<span class="whole">{_inline(word[lead:])}</span>'
-        return _inline(word)
-
     lines = split(printer.for_prose().prose(text), FORCED)
-    return "<br>".join("".join(map(whole, words(line))) for line in lines)
+    return "<br>".join(map(_wrappable, lines))
+
+
+def _wrappable(run: Run) -> str:
+    """A browser wraps only between formulas, so a long one becomes several."""
+    if run[0].text == " ":
+        return " " + (_wrappable(run[1:]) if run[1:] else "")
+    if len(run) == 1 or not any(piece.is_maths for piece in run):
+        return _inline(run)
+    if width(run) <= UNBROKEN and not any(piece.text == " " and not piece.is_maths for piece in run):
+        return (
+            _inline(run)
+            if all(piece.is_maths for piece in run)
+            else f'<span class="whole">{_inline(run)}</span>'
+        )
+    return "".join(map(_wrappable, split(run, min(piece.cost for piece in run[1:]))))
 
 
 def _inline(run: Run, displayed: bool = False) -> str:

@@ -16,9 +16,10 @@ from exactmdp.render.pieces import Run, fill
 PAGES = {
     "article": (Page(46.5, 28, "article"), Page(32.5, 28, "article")),
     "two-column": (Page(24, 26, "two-column"), Page(22, 24, "two-column")),
-    "beamer": (Page(39.8, 16, "beamer"), Page(30.5, 16, "beamer")),
+    "beamer": (Page(39.8, 16.5, "beamer"), Page(30.5, 18, "beamer")),
 }
-FRAME_HEIGHT = 20.5
+# What a slide holds beyond its tallest display: a second line of title and a lead-in.
+LEAD_IN = 5
 # How much wider than the text a heading may be, in bold at its size.
 TITLE, HEADING = 1.75, 1.45
 
@@ -48,9 +49,10 @@ PREAMBLES = {
     ),
 }
 SETTINGS = r"""\setlength{\parindent}{0pt}\setlength{\parskip}{0.4em plus 0.1em}
-\setlength{\abovedisplayskip}{0.7em}\setlength{\belowdisplayskip}{0.6em}
+\setlength{\abovedisplayskip}{0.7em}\setlength{\belowdisplayskip}{0.7em}
+\setlength{\abovedisplayshortskip}{0.3em}\setlength{\belowdisplayshortskip}{0.7em}
 \setlength{\tabcolsep}{0.5em}\renewcommand{\arraystretch}{1.2}
-\tolerance=9999 \emergencystretch=10em \allowdisplaybreaks"""
+\tolerance=9999 \emergencystretch=10em \binoppenalty=2000 \allowdisplaybreaks"""
 
 
 def render(
@@ -108,7 +110,7 @@ def _article(document: Document, page: Page, fragment: bool) -> Iterator[str]:
 
 
 def _frames(document: Document, page: Page) -> Iterator[str]:
-    room = page.width / HEADING - 1
+    room = (page.width + 3) / HEADING
     yield from _titled([document.title], document.subtitle, summary(document.summary, page), page, room)
     for section in document.sections:
         yield from _titled(section.title, (), slabs(section.blocks, page), page, room)
@@ -116,10 +118,10 @@ def _frames(document: Document, page: Page) -> Iterator[str]:
 
 def _titled(title: Text, subtitle: Text, content: list[Slab], page: Page, room: float) -> Iterator[str]:
     """As many frames as the content needs. A title too long for two lines is cut, and said in full below."""
-    lines = fill(_printed(title, page, room - 2), room - 1)
-    heading = fixed_lines(lines) if len(lines) <= 2 else in_text_mode(lines[0]) + r" \dots"
+    lines = fill(_printed(title, page, room - 2), room)
+    heading = fixed_lines(lines) if len(lines) <= 2 else in_text_mode(fill(lines[0], room - 2)[0]) + r" \dots"
     opening = [Paragraph(text) for text in (title if len(lines) > 2 else (), subtitle) if text]
-    height = FRAME_HEIGHT - 1.8 * (len(lines) == 2)
+    height = page.tallest + LEAD_IN - 1.8 * (len(lines) == 2)
     groups = _kept_together([*slabs(opening, page), *content], height)
     for frame in packed(groups, _height, height):
         yield environment(

@@ -73,12 +73,10 @@ def summary(blocks: Sequence[b.Block], page: Page) -> list[Slab]:
     rest = slabs(blocks[count:], page)
     if not framed:
         return rest
-    body = [
-        r"\setlength{\parskip}{0.4em}\setlength{\belowdisplayskip}{0pt}\setlength{\belowdisplayshortskip}{0pt}"
-    ]
-    minipage = environment(
-        "minipage", r"{\dimexpr\linewidth-1.5em}", [*body[: len(framed) - 1], joined(framed)]
-    )
+    lines = [r"\raggedright"] if page.kind == "beamer" else []
+    if len(framed) > 1:
+        lines += [r"\setlength{\parskip}{0.4em}\setlength{\belowdisplayskip}{0.3em}"]
+    minipage = environment("minipage", r"{\dimexpr\linewidth-1.5em}", [*lines, joined(framed)])
     source = rf"\noindent{{\setlength{{\fboxsep}}{{0.7em}}\fbox{{{minipage}}}}}"
     return [Slab(source, sum(slab.height for slab in framed) + FRAME, "apart"), *rest]
 
@@ -111,7 +109,7 @@ def _block(block: b.Block, page: Page, boxed: bool = True) -> Iterator[Slab]:
                     )
         case b.Figure():
             yield from _figure(block, page)
-        case b.Space(lines):
+        case b.Space(lines) if page.kind != "beamer":
             height = min(lines * 1.5 * LINE, page.tallest)
             yield Slab(rf"\vspace*{{{height:.1f}em}}", height, "apart")
 

@@ -23,6 +23,13 @@ class _Line(NamedTuple):
     opens_group: bool
     holds: bool
 
+    @property
+    def is_tall(self) -> bool:
+        return max(map(tallness, self.runs)) >= TALL[LARGE]
+
+    def ending(self, breaks: bool) -> str:
+        return r" \\" + "*" * (breaks and self.holds) + "[0.3em]" * self.is_tall
+
 
 def environment(name: str, arguments: str, lines: Iterable[str]) -> str:
     body = (f"  {line}".rstrip() for text in lines for line in text.split("\n"))
@@ -56,15 +63,17 @@ def alignment(grid: Grid) -> str:
     lines = []
     for line in _lines(grid):
         tag = rf" \tag{{{in_text_mode(line.tag)[1:-1]}}}" if line.tag else ""
-        lines.append(aligned_line(line.runs, grid, _words) + tag + (r" \\*" if line.holds else r" \\"))
-    return environment("alignat*", _pairs(grid), [*lines[:-1], lines[-1].removesuffix(r" \\")])
+        lines.append(aligned_line(line.runs, grid, _words) + tag + line.ending(breaks=True))
+    return environment("alignat*", _pairs(grid), _unended(lines))
 
 
 def inner_alignment(grid: Grid, words: Callable[[Run], str] | None = None) -> str:
     """An alignment that stands inside other maths."""
-    lines = (aligned_line(line.runs, grid, words or _words) for line in _lines(grid))
+    lines = [
+        aligned_line(line.runs, grid, words or _words) + line.ending(breaks=False) for line in _lines(grid)
+    ]
     name, arguments = ("aligned", "") if slots(grid)[-1] < 2 else ("alignedat", _pairs(grid))
-    return environment(name, arguments, [" \\\\\n".join(lines)])
+    return environment(name, arguments, _unended(lines))
 
 
 def tabular(grid: Grid) -> str:
@@ -86,6 +95,10 @@ def _stretch(grid: Grid) -> str:
 
 def _words(span: Run) -> str:
     return rf"\text{{{in_text_mode(span)}}}"
+
+
+def _unended(lines: Sequence[str]) -> list[str]:
+    return [*lines[:-1], lines[-1].rpartition(r" \\")[0]]
 
 
 def _pairs(grid: Grid) -> str:
@@ -124,9 +137,8 @@ def _body(grid: Grid, breaks: bool) -> list[str]:
     sources: list[str] = []
     was_tall = False
     for line in _lines(grid):
-        is_tall = max(map(tallness, line.runs)) >= TALL[LARGE]
-        if sources and (line.opens_group or is_tall or was_tall):
+        if sources and (line.opens_group or line.is_tall or was_tall):
             sources[-1] += r" \addlinespace" + ("" if line.opens_group else "[0.3em]")
         sources.append(_cells(line.runs) + (r" \\*" if breaks and line.holds else r" \\"))
-        was_tall = is_tall
+        was_tall = line.is_tall
     return sources

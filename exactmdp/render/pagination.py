@@ -11,7 +11,7 @@ from exactmdp.render.pieces import Run, tallness
 T = TypeVar("T")
 
 LINE = 1.2
-LEADING = 0.3
+LEADING = 0.27
 GROUP_GAP = 0.5
 RULES = 1.2
 
@@ -22,7 +22,7 @@ def lines_height(lines: Iterable[Run]) -> float:
 
 def rows_height(rows: Iterable[Row]) -> float:
     lines = (runs for row in rows for runs in row.lines())
-    return sum(LINE + LEADING + max(map(tallness, runs)) for runs in lines)
+    return sum(LINE + LEADING + max(LEADING, *map(tallness, runs)) for runs in lines)
 
 
 def grid_height(grid: Grid) -> float:

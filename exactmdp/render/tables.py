@@ -36,9 +36,11 @@ class _Column:
     """The printed cells of a column, with the width it would like and the least it can take."""
 
     def __init__(self, header: Text, texts: Sequence[Text], align: str, printer: Printer) -> None:
-        self.align, self.printer, self.texts = align, printer, texts
+        self.align, self.printer = align, printer
         self.header = printer.for_prose().prose(header)
-        self.runs = [self._printed(text) for text in texts]
+        # A chain is its working, its `= exact` and its `≈ decimal`. Any other cell has only the first.
+        self.parts = [self._printed(text) for text in texts]
+        self.runs = [breakable([head, breakable(ends)]) if any(ends) else head for head, *ends in self.parts]
         self.is_maths = all(piece.is_maths for run in self.runs for piece in run)
         self.natural = max(map(width, [self.header, *self.runs]))
         if align == "=":
@@ -56,10 +58,10 @@ class _Column:
         if self.align == "=":
             head, exact, decimal = self._part_widths
             left = room - exact - decimal
-            word = max(widest_word(self.header), *(widest_word(parts[0]) for parts in self._parts))
+            word = max(widest_word(self.header), *(widest_word(parts[0]) for parts in self.parts))
             if left >= min(head, max(word + self.printer.quad, room / 2)) - 1e-9:
                 columns = [Column("l" if exact else "r"), Column("l", apart=False), Column("l", apart=False)]
-                lined_up = [self._lined_up(parts, left + 1e-9) for parts in self._parts]
+                lined_up = [self._lined_up(parts, left + 1e-9) for parts in self.parts]
                 return columns, [[fill(self.header, left + 1e-9), [], []], *lined_up]
         cells = [self._wrapped(run, room) for run in self.runs]
         wraps = any(len(cell) > 1 for cell in cells)
@@ -67,9 +69,11 @@ class _Column:
             [cell] for cell in [header, *cells]
         ]
 
-    def _printed(self, text: Text) -> Run:
+    def _printed(self, text: Text) -> tuple[Run, Run, Run]:
+        if self.align == "=" and len(text) == 1 and isinstance(text[0], Chain):
+            return _ends_apart(text[0], self.printer)
         in_a_sentence = any(isinstance(inline, str) and inline.strip(" ,;()") for inline in text)
-        return (self.printer.for_prose() if in_a_sentence else self.printer).prose(text)
+        return (self.printer.for_prose() if in_a_sentence else self.printer).prose(text), [], []
 
     def _wrapped(self, run: Run, room: float) -> Cell:
         return hanging(run, room, self.printer.indent) if self.is_maths else fill(run, room)
@@ -80,18 +84,8 @@ class _Column:
         return [head, [*above, parts[1]], [*above, parts[2]]]
 
     @cached_property
-    def _parts(self) -> list[tuple[Run, Run, Run]]:
-        """Each cell as its working, its `= exact` and its `≈ decimal`."""
-        return [
-            _ends_apart(text[0], self.printer)
-            if len(text) == 1 and isinstance(text[0], Chain)
-            else (run, [], [])
-            for text, run in zip(self.texts, self.runs, strict=True)
-        ]
-
-    @cached_property
     def _part_widths(self) -> list[float]:
-        head, *ends = (max(map(width, runs)) for runs in zip(*self._parts, strict=True))
+        head, *ends = (max(map(width, runs)) for runs in zip(*self.parts, strict=True))
         return [max(head, width(self.header)), *ends]
 
 
@@ -127,7 +121,7 @@ def _grid(columns: Sequence[_Column], opens: Sequence[bool], printer: Printer) -
         extra = min(column.natural - column.least, slack / (len(columns) - served))
         rooms[column], slack = column.least + extra + 1e-6, slack - extra
     laid_out = [column.laid_out(rooms[column]) for column in columns]
-    header, *rows = map(_joined, zip(*(cells for _, cells in laid_out), strict=True))
+    header, *rows = (_joined(parts, columns) for parts in zip(*(cells for _, cells in laid_out), strict=True))
     return Grid(
         [part for parts, _ in laid_out for part in parts],
         [Row(cells, opens_group=first) for cells, first in zip(rows, opens, strict=True)],
@@ -135,14 +129,14 @@ def _grid(columns: Sequence[_Column], opens: Sequence[bool], printer: Printer) -
     ).without_empty_columns()
 
 
-def _joined(parts: Sequence[list[Cell]]) -> list[Cell]:
-    """The cells of a row. What follows a lined-up chain stands beside its end."""
+def _joined(parts: Sequence[list[Cell]], columns: Sequence[_Column]) -> list[Cell]:
+    """The cells of a row. What follows a chain stands beside its end."""
     cells: list[Cell] = []
     end = 0
-    for part in parts:
+    for part, column in zip(parts, columns, strict=True):
         above: Cell = [[]] * (end - len(part[0]))
         cells += [above + cell for cell in part]
-        end = len(cells[-1]) if len(part) > 1 else end
+        end = len(cells[-1]) if column.align == "=" else end
     return cells
 
 
