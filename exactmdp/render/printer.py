@@ -1,18 +1,14 @@
-"""The walk over maths and prose. A subclass says how each small thing is written and how wide it is."""
+"""The walk over maths and prose, which every format shares."""
 
 from __future__ import annotations
 
-import math
-import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from copy import copy
-from typing import Self
+from collections.abc import Sequence
+from itertools import zip_longest
 
 from exactmdp.document import maths as m
 from exactmdp.document.blocks import Code, Emphasis, Inline, Strong, Text
 from exactmdp.render.names import as_letter, printable
-from exactmdp.render.pieces import FORCED, Piece, Run, Style, breakable
+from exactmdp.render.pieces import Run, breakable
 from exactmdp.render.precedence import (
     ATOM,
     NEGATIVE,
@@ -25,65 +21,14 @@ from exactmdp.render.precedence import (
     needs_dot,
     visible,
 )
+from exactmdp.render.typeface import Typeface
 
-CONTINUED = "↩"
-SHORT_NAME = 24
-SPARE_QUADS = 3
+SIGNS = frozenset(map(m.Symbol, "+−×=<≤>≥≠≈∈→←"))
+OPENERS = SIGNS | frozenset(map(m.Symbol, "([{,;:∣"))
+SPACE = m.Symbol(" ")
 
 
-class Printer(ABC):
-    """No piece that it prints is wider than `room`. `quad` is the gap between columns."""
-
-    quad: float
-    indent: Piece
-    room = math.inf
-    bold = False
-
-    @abstractmethod
-    def measure(self, text: str, style: Style) -> float:
-        """The width of prose."""
-
-    @abstractmethod
-    def atom(self, atom: m.Num | m.Symbol | m.Name | m.Blank) -> Piece: ...
-
-    @abstractmethod
-    def operator(self, sign: str) -> Piece:
-        """A sign between two things, with the space around it."""
-
-    @abstractmethod
-    def bracketed(self, run: Run, pair: str = "()") -> Run: ...
-
-    @abstractmethod
-    def scripted(self, base: Piece, sub: m.Expr | None, sup: m.Expr | None) -> Piece: ...
-
-    @abstractmethod
-    def function(self, name: str) -> Piece:
-        """max, min, argmax, argmin, lim or sum."""
-
-    def stacked(self, fraction: m.Fraction) -> Piece | None:
-        """The numerator above the denominator, if the format can do that here."""
-        return None
-
-    def radical(self, radicand: m.Expr) -> Piece | None:
-        """A root under its bar, if the format has one."""
-        return None
-
-    def runs_on(self, factor: Run) -> bool:
-        """Whether something set right after this factor would look like part of it."""
-        return False
-
-    def for_prose(self) -> Self:
-        """The printer for maths that must keep to the height of a line."""
-        return self
-
-    def but(self, **changes: object) -> Self:
-        changed = copy(self)
-        vars(changed).update(changes)
-        return changed
-
-    def symbol(self, glyph: str) -> Piece:
-        return self.atom(m.Symbol(glyph))
-
+class Printer(Typeface):
     def prose(self, text: Text) -> Run:
         parts: list[Run] = [[]]
         for inline in text:
@@ -114,7 +59,7 @@ class Printer(ABC):
     def _bare(self, expr: m.Expr) -> Run:
         match expr:
             case m.Num(digits):
-                return self._cut(digits, lambda part: self.atom(m.Num(part)))
+                return self.cut(digits, lambda part: self.atom(m.Num(part)))
             case m.Name():
                 return self._name(expr)
             case m.Symbol() | m.Blank():
@@ -146,12 +91,8 @@ class Printer(ABC):
                 return self.links(links, self.maths(first, SUM))
         raise TypeError(f"cannot print {expr!r}")
 
-    def _fits(self, piece: Piece | None) -> Run:
-        """The piece, if a line has room for it and a sign before it."""
-        return [piece] if piece and piece.width <= self.room - SPARE_QUADS * self.quad else []
-
     def _fraction(self, fraction: m.Fraction) -> Run:
-        if stacked := self._fits(self.stacked(fraction)):
+        if stacked := self.fits(self.stacked(fraction)):
             return stacked
         above, below = self.maths(fraction.numerator, PRODUCT), self.maths(fraction.denominator, POWER)
         return breakable([above, [self.symbol("/"), *below]], tight=True)
@@ -173,13 +114,13 @@ class Printer(ABC):
 
     def _dot_between(self, left: m.Expr, printed: Run, right: m.Expr) -> bool:
         seen = edge(left, -1)
-        slashed = isinstance(seen, m.Fraction) and not self._fits(self.stacked(seen))
+        slashed = isinstance(seen, m.Fraction) and not self.fits(self.stacked(seen))
         return slashed or self.runs_on(printed) or needs_dot(left, right)
 
     def _call(self, call: m.Call) -> Run:
         if call.function == "sqrt":
             (radicand,) = call.arguments
-            return self._fits(self.radical(radicand)) or [self.symbol("√"), *self.maths(radicand, ATOM)]
+            return self.fits(self.radical(radicand)) or [self.symbol("√"), *self.maths(radicand, ATOM)]
         first, *rest = list(map(self._bare, call.arguments)) or [[]]
         parts = [first]
         for argument in rest:
@@ -190,23 +131,25 @@ class Printer(ABC):
         return self.bracketed(breakable(parts), "||" if call.function else "()")
 
     def _row(self, parts: Sequence[m.Expr]) -> Run:
+        """A sign is spaced where it joins two things, as in s ∈ S but not in (−1, 0) or (s,→)."""
         runs: list[Run] = [[]]
-        for before, part in zip((None, *parts), parts, strict=False):
-            if (
-                isinstance(part, m.Symbol)
-                and part.glyph in "+−×=<≤>≥≠≈∈→←"
-                and _is_between(before, part, parts)
-            ):
+        before: m.Expr | None = None
+        for part, after in zip_longest(parts, parts[1:]):
+            follows_operand = before is not None and not _is_one_of(before, OPENERS)
+            if _is_one_of(part, SIGNS) and follows_operand and after:
                 runs.append([self.operator(part.glyph)])
-            elif part == m.Symbol(" "):
-                runs.append([self.operator(" ") if before == m.Symbol(",") else self.symbol(" ")])
-            else:
+            elif part != SPACE:
                 runs[-1] += self._bare(part)
+            elif before == m.Symbol(","):
+                runs.append([self.operator(" ")])
+            elif not (_is_one_of(before, SIGNS) or (_is_one_of(after, SIGNS) and follows_operand)):
+                runs.append([self.symbol(" ")])
+            before = before if part == SPACE else part
         return breakable(runs)
 
     def _script(self, base: Run, sub: m.Expr | None, sup: m.Expr | None) -> Run:
         *start, last = base
-        if fitted := self._fits(self.scripted(last, sub, sup)._replace(cost=last.cost)):
+        if fitted := self.fits(self.scripted(last, sub, sup)._replace(cost=last.cost)):
             return start + fitted
         below = self.bracketed(self._bare(sub), "[]") if sub else []
         above = [self.symbol("^"), *self.maths(sup, ATOM)] if sup else []
@@ -217,50 +160,21 @@ class Printer(ABC):
             return self._bare(letter)
         if name.text.isascii() and name.text.isdigit():
             return self._bare(m.Num(name.text))
-        return self._phrase(printable(name.text), lambda part: self.atom(m.Name(part, name.kind)))
+        return self.phrase(printable(name.text), lambda part: self.atom(m.Name(part, name.kind)))
 
     def _inline(self, inline: Inline) -> Run:
         match inline:
             case str(text) | m.Name(text, "word" | "state"):
-                return self._words(text, "plain")
+                return self.words(text, "plain")
             case m.Name(text, "action"):
-                return self._words(text, "action")
+                return self.words(text, "action")
             case Strong(text):
-                return self._words(text, "strong")
+                return self.words(text, "strong")
             case Emphasis(text):
-                return self._words(text, "emphasis")
+                return self.words(text, "emphasis")
             case Code(text):
-                return self._words(text, "code")
+                return self.words(text, "code")
         return self._bare(inline)
-
-    def _words(self, text: str, style: Style) -> Run:
-        def piece(part: str) -> Piece:
-            return Piece(part, self.measure(part, style), style)
-
-        return [p for word in re.findall(" |[^ ]+", printable(text)) for p in self._phrase(word, piece)]
-
-    def _phrase(self, text: str, piece: Callable[[str], Piece]) -> Run:
-        """A long name may break after a space, an underscore or a hyphen."""
-        if len(text) <= SHORT_NAME and (whole := self._fits(piece(text))):
-            return whole
-        return breakable(self._cut(part, piece) for part in re.split(r"(?<=[^\W_][ _-])(?=[^\W_])", text))
-
-    def _cut(self, text: str, piece: Callable[[str], Piece]) -> Run:
-        """A word or a number. If no line holds it, it takes several, each with a mark at its end."""
-        if (whole := piece(text)).width <= self.room:
-            return [whole]
-        mark = self.symbol(CONTINUED)
-        room = self.room - mark.width - SPARE_QUADS * self.quad
-        chunks, left = [""], room
-        for character in text:
-            needed = piece(character).width
-            if needed > left and chunks[-1]:
-                chunks.append("")
-                left = room
-            chunks[-1] += character
-            left -= needed
-        first, *rest = map(piece, chunks)
-        return [first, *(part for chunk in rest for part in (mark, chunk._replace(cost=FORCED)))]
 
 
 def _factors(expr: m.Expr) -> list[m.Expr]:
@@ -271,7 +185,5 @@ def _factors(expr: m.Expr) -> list[m.Expr]:
     )
 
 
-def _is_between(before: m.Expr | None, sign: m.Symbol, parts: Sequence[m.Expr]) -> bool:
-    """Whether a sign in a `Row` joins two things, as in s∈S but not in (−1, 0) or (s,→)."""
-    opens = before is None or (isinstance(before, m.Symbol) and before.glyph in "([{,;∣ =<≤>≥→")
-    return not opens and sign is not parts[-1]
+def _is_one_of(part: m.Expr | None, symbols: frozenset[m.Symbol]) -> bool:
+    return isinstance(part, m.Symbol) and part in symbols
