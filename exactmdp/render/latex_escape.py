@@ -13,7 +13,7 @@ SYMBOLS = {letter: "\\" + name for name, letter in GREEK.items()} | {
     "ε": r"\varepsilon", "φ": r"\varphi", "ϵ": r"\epsilon", "ϕ": r"\phi", "ς": r"\varsigma",
     "−": "-", "·": r"\cdot", "×": r"\times", "±": r"\pm", "*": r"\ast", "′": "'", "^": r"{}^\wedge",
     "≈": r"\approx", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∈": r"\in", "∣": r"\mid", "|": r"\vert",
-    "‖": r"\Vert", "{": r"\lbrace", "}": r"\rbrace", "∞": r"\infty", "…": r"\ldots", "√": r"\surd",
+    "‖": r"\Vert", "{": r"\lbrace", "}": r"\rbrace", "∞": r"\infty", "…": r"\dots", "√": r"\surd",
     "→": r"\rightarrow", "←": r"\leftarrow", "↑": r"\uparrow", "↓": r"\downarrow", "⟹": r"\Longrightarrow",
     "↗": r"\nearrow", "↘": r"\searrow", "↙": r"\swarrow", "↖": r"\nwarrow", "↔": r"\leftrightarrow",
     "↩": r"{\hookleftarrow}", "∑": r"\Sigma", " ": r"\thinspace",

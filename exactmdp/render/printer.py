@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import zip_longest
+from typing import TypeGuard
 
 from exactmdp.document import maths as m
 from exactmdp.document.blocks import Code, Emphasis, Inline, Strong, Text
@@ -148,7 +149,7 @@ class Printer(Typeface):
         return breakable(runs)
 
     def _script(self, base: Run, sub: m.Expr | None, sup: m.Expr | None) -> Run:
-        *start, last = base
+        *start, last = base or [self.atom(m.Name(""))]
         if fitted := self.fits(self.scripted(last, sub, sup)._replace(cost=last.cost)):
             return start + fitted
         below = self.bracketed(self._bare(sub), "[]") if sub else []
@@ -185,5 +186,5 @@ def _factors(expr: m.Expr) -> list[m.Expr]:
     )
 
 
-def _is_one_of(part: m.Expr | None, symbols: frozenset[m.Symbol]) -> bool:
+def _is_one_of(part: m.Expr | None, symbols: frozenset[m.Symbol]) -> TypeGuard[m.Symbol]:
     return isinstance(part, m.Symbol) and part in symbols

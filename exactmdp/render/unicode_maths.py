@@ -11,8 +11,8 @@ from exactmdp.document.maths import Blank, Expr, Name, Num, Symbol
 from exactmdp.render.pieces import Piece, Run, Style
 from exactmdp.render.printer import Printer
 
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPTS = str.maketrans("−0123456789", "₋₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def unicode_maths(expr: Expr) -> str:
@@ -64,7 +64,7 @@ class UnicodePrinter(Printer):
 
     def _label(self, label: Expr, mark: str, small: dict[int, int]) -> str:
         text = written(self.but(room=math.inf).maths(label))
-        if text.isascii() and text.isdigit():
+        if re.fullmatch("−?[0-9]+", text):
             return text.translate(small)
         if re.fullmatch(r"\w+[′*]?|.|\([^()]*\)", text) and (
             mark == "_" or not re.search(r"[\d²³¹⁰-⁹]", text)

@@ -150,8 +150,8 @@ class _Reader:
 
     def power(self):
         base = self.atom()
-        if raised := self.take("[⁰¹²³⁴-⁹]+"):
-            return base ** int(raised.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")))
+        if raised := self.take("⁻?[⁰¹²³⁴-⁹]+"):
+            return base ** int(raised.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")))
         if self.take(r"\^"):
             digit = self.take("[0-9]")
             return base ** (int(digit) if digit else self.atom())
