@@ -40,22 +40,14 @@ MAX_RADICAL_BITS = 40
 
 
 def formula(value: Formula, numerals: Numerals, named: Mapping[Polynomial, Expr] | None = None) -> Expr:
-    constant, above, below = factorise(value)
-    if not below and _reads_best_expanded(value, constant, above):
+    if value.denominator.is_constant():
         terms = ascending(value.numerator, value.names)
         return polynomial(terms, numerals, fmpq(1, value.denominator.leading_coefficient()))
+    constant, above, below = factorise(value)
     top = product(Num(str(abs(constant.p))), *_factors(above, numerals, {}))
     bottom = product(Num(str(constant.q)), *_factors(below, numerals, named or {}))
     shown = top if bottom == Num("1") else Fraction(top, bottom)
     return Neg(shown) if constant < 0 else shown
-
-
-def _reads_best_expanded(value: Formula, constant: fmpq, above: Factors) -> bool:
-    """A polynomial with one real factor, whose constant would only be in the way."""
-    sums = [power for factor, power in above if len(factor) > 1]
-    return sums in ([], [1]) and (
-        len(value.numerator) <= 3 or constant < 0 or constant.q > 1 or abs(constant) == 1
-    )
 
 
 def _factors(factors: Factors, numerals: Numerals, named: Mapping[Polynomial, Expr]) -> list[Expr]:

@@ -20,14 +20,14 @@ from exactmdp.document.maths import (
     Product,
     Row,
     Symbol,
-    equal,
+    equal, product,
 )
-from exactmdp.exact.formula import Formula, Unbounded, Value
+from exactmdp.exact.formula import Formula, Number, Unbounded, Value
 from exactmdp.exact.rational import decimal, decimal_places, magnitude
 from exactmdp.exact.ring import common_multiple
 
-# How many bits of numerator and denominator can be read within a line of working, and standing alone.
-WORKING_BITS, RESULT_BITS = 64, 200
+# How many bits of numerator and denominator can be read in a table, in a line of working, and standing alone.
+CELL_BITS, WORKING_BITS, RESULT_BITS = 32, 64, 200
 MAX_EXACT_PLACES = 12
 MAX_PLACES = 60
 
@@ -110,12 +110,22 @@ class Numerals(NamedTuple):
         """The value for a line of working, or its name if the value is too long to read there."""
         return self.exact(value) if self.is_readable(value) else Known(name, value)
 
-    def cell(self, value: Value, bits: int = WORKING_BITS // 2) -> Expr:
+    def cell(self, value: Value, bits: int = CELL_BITS) -> Expr:
         """The value alone in a table: exact if that is short, else a decimal marked ≈."""
         if not isinstance(value, fmpq) or self.is_readable(value, bits):
             return self.exact(value)
         relation, shown = self.rounded(value).links[0]
         return shown if relation == "=" else Chain(Known(Row(()), value), ((relation, shown),))
+
+    def tabulating(self, values: Sequence[Value]) -> Numerals:
+        """For a table of these values: in decimals throughout, unless all of them are short."""
+        short = all(self.is_readable(value, CELL_BITS) for value in values if isinstance(value, fmpq))
+        return self if short else self._replace(mode="decimals")
+
+    def times(self, coefficient: Number, factor: Expr) -> Expr:
+        """coefficient·factor, with any minus sign in front, where a sum can make a subtraction of it."""
+        shown = self.exact(coefficient)
+        return Neg(product(shown.operand, factor)) if isinstance(shown, Neg) else product(shown, factor)
 
     def sharing(self, values: Iterable[Value]) -> Numerals:
         """Write these values over one denominator, if it is that of one of them."""

@@ -45,9 +45,13 @@ def sentences(parts: Iterable[Part]) -> list[Inline]:
     return _merged(text)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
+def spelled(number: int) -> str:
     words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
-    return f"{words[number] if number < len(words) else f'{number:,}'} {noun if number == 1 else plural or noun + 's'}"
+    return words[number] if number < len(words) else f"{number:,}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{spelled(number)} {noun if number == 1 else plural or noun + 's'}"
 
 
 def capitalised(text: Text) -> list[Inline]:

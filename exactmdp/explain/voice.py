@@ -103,10 +103,11 @@ class Voice:
         bare = name[1:-1] if name[0] + name[-1] == "()" and name.count("(") == 1 else name
         return Name(bare if bare not in self.model.index and bare.strip() else name, "state")
 
-    def subscripted(self, letter: Expr, state: int) -> Expr:
-        """v₂ if all the names are short, else v(tired)."""
-        short = all(len(name) <= 3 and name.isalnum() for name in self.model.states[: BRIEF_STATES * 2])
-        return Script(letter, self.state(state)) if short else applied(letter, self.argument(state))
+    def subscripted(self, letter: Expr, state: int | Expr) -> Expr:
+        """v₂ if the names are short, else v(tired)."""
+        short = all(len(name) <= 3 and name.isalnum() for name in self.model.states[:BRIEF_STATES])
+        index = self.argument(state) if isinstance(state, int) else state
+        return Script(letter, index) if short else applied(letter, index)
 
     def policy(self, number: int | Expr) -> Expr:
         return Script(self.pi, Num(str(number)) if isinstance(number, int) else number)
@@ -125,12 +126,11 @@ class Voice:
 
     # General formulas
 
-    def payoff(self, action: Expr | None = None, successor: Expr | None = None) -> Expr:
+    def payoff(self, action: Expr | None = None, successor: Expr | None = None, state: Expr | None = None) -> Expr:
         """R(s), R(s,a) or R(s,a,s′), as far as the model's payoffs depend on them."""
         letter = fill(self.notation.cost if self.model.minimises else self.notation.reward)
         acts = self.model.paid_per != "state" and not self.model.is_reward_process
-        return applied(
-            letter, self.s, *([action or self.a] if acts else []), *([successor] if successor else [])
+        return applied(letter, state or self.s, *([action or self.a] if acts else []), *([successor] if successor else [])
         )
 
     def transition(self, action: Expr | None = None) -> Expr:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from flint import fmpq
 
 from exactmdp.exact.formula import Number
-from exactmdp.exact.rational import ZERO
+from exactmdp.exact.rational import ONE, ZERO
 
 
 class Outcome(NamedTuple):
@@ -91,6 +91,16 @@ class Model:
     def live(self) -> list[int]:
         """The states that are not terminal."""
         return [state for state, actions in enumerate(self.actions) if actions]
+
+    def policy_of(self, plan: Sequence[int]) -> Policy:
+        """The policy that takes the action with this index in each state."""
+        return [{action: ONE} if actions else {} for action, actions in zip(plan, self.actions, strict=True)]
+
+    def mixed(self, state: int, mix: Mapping[int, Number]) -> Action:
+        """A state's actions as one, each taken with its probability."""
+        taken = [(self.actions[state][action], share) for action, share in mix.items()]
+        outcomes = [Outcome(t, share * p) for action, share in taken for t, p in action.successors.items()]
+        return Action("", sum((share * action.expected_payoff for action, share in taken), ZERO), outcomes)
 
     @property
     def minimises(self) -> bool:
