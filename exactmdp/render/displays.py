@@ -28,13 +28,19 @@ class _Printed(NamedTuple):
     note: Run
     tag: Run
 
+    @property
+    def steps(self) -> list[tuple[Run, Run, Run]]:
+        """The chain and then any result, each as its mark and its two sides."""
+        result = [(self.arrow, self.result_left, self.result_right)] if self.arrow else []
+        return [(self.source, self.left, self.right), *result]
+
 
 def equations(block: Equations, printer: Printer) -> Grid:
     """One row for each line; or else broken right-hand sides; or else everything broken, flush left."""
     tags = [_tag(line.tag, printer) for line in block.lines]
     inner = printer.but(room=printer.room - tag_room(tags, printer.quad))
     lines = [_printed(line, tag, inner) for line, tag in zip(block.lines, tags, strict=True)]
-    columns = [Column("l"), *SIDES, Column("l"), Column("r", apart=False), SIDES[1], Column("l")]
+    columns = [Column("l"), *SIDES, Column("l"), *SIDES, Column("l")]
     grid = Grid(
         columns, [Row([[run] for run in line[:-1]], line.tag) for line in lines]
     ).without_empty_columns()
@@ -82,39 +88,49 @@ def _tag(tag: str, printer: Printer) -> Run:
 
 
 def _printed(line: Line, tag: Run, printer: Printer) -> _Printed:
-    arrow = [printer.operator("⟹")._replace(style="relation")] if line.result else []
+    arrow = [printer.symbol("⟹")] if line.result else []
     result = _sides(line.result, printer) if line.result else ([], [])
     note = printer.for_prose().prose(line.note)
     return _Printed(_tag(line.source, printer), *_sides(line.chain, printer), arrow, *result, note, tag)
 
 
 def _broken(lines: Sequence[_Printed], printer: Printer) -> Grid:
-    sources = max(width(line.source) for line in lines)
-    room = printer.room - max(width(line.left) for line in lines) - (sources and sources + printer.quad)
-    widest = max(widest_word(run) for line in lines for run in line[2:-1])
+    """Each result goes below its line, with the arrow under the source."""
+    steps = [step for line in lines for step in line.steps]
+    marks, lefts = (max(width(step[side]) for step in steps) for side in (0, 1))
+    room = printer.room - lefts - (marks and marks + printer.quad)
+    widest = max(map(widest_word, [*(right for _, _, right in steps), *(line.note for line in lines)]))
     if room >= max((1 - LEFT_SHARE) * printer.room, widest + printer.quad):
-        rows = [
-            Row([[line.source], [line.left], _continued(line.right, line, room, printer)], line.tag)
-            for line in lines
-        ]
-        return Grid([Column("l"), *SIDES], rows)
-    rows = []
-    for line in lines:
-        source = [*line.source, printer.indent] if line.source else []
-        chain = breakable([source + line.left, line.right])
-        rows.append(Row([_continued(chain, line, printer.room, printer)], line.tag))
-    return Grid([Column("l")], rows)
+        return Grid([Column("l"), *SIDES], [_aligned(line, room, printer) for line in lines])
+    return Grid([Column("l")], [_flush_left(line, printer) for line in lines])
 
 
-def _continued(chain: Run, line: _Printed, room: float, printer: Printer) -> Cell:
-    """The chain, then its result and its note, each on the same line if it fits there."""
-    cell = hanging(chain, room, printer.indent)
-    for after in (breakable([line.arrow + line.result_left, line.result_right]), line.note):
-        if after and width(cell[-1]) + printer.quad + width(after) <= room:
-            cell[-1] = [*cell[-1], printer.indent, *after]
-        elif after:
-            cell += hanging(after, room, printer.indent)
-    return cell
+def _aligned(line: _Printed, room: float, printer: Printer) -> Row:
+    marks: Cell = []
+    lefts: Cell = []
+    rights: Cell = []
+    for mark, left, right in line.steps:
+        above: Cell = [[]] * (len(rights) - len(lefts))
+        marks += [*above, mark]
+        lefts += [*above, left]
+        rights += hanging(right, room, printer.indent)
+    return Row([marks, lefts, _noted(rights, line.note, room, printer)], line.tag)
+
+
+def _flush_left(line: _Printed, printer: Printer) -> Row:
+    cell: Cell = []
+    for mark, left, right in line.steps:
+        opening = [*mark, printer.indent] if mark else []
+        cell += hanging(breakable([opening + left, right]), printer.room, printer.indent)
+    return Row([_noted(cell, line.note, printer.room, printer)], line.tag)
+
+
+def _noted(cell: Cell, note: Run, room: float, printer: Printer) -> Cell:
+    if not note:
+        return cell
+    if width(cell[-1]) + printer.quad + width(note) <= room:
+        return [*cell[:-1], [*cell[-1], printer.indent, *note]]
+    return cell + hanging(note, room, printer.indent)
 
 
 def _system_row(row: SystemRow, unknowns: Sequence[int], printer: Printer) -> Row:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from exactmdp.document import blocks as b
-from exactmdp.document.scene import POINTS_PER_CM
+from exactmdp.document.scene import POINTS_PER_CM, Scene
 from exactmdp.render import displays, tikz
 from exactmdp.render.grid import Grid
 from exactmdp.render.latex_grids import alignment, environment, inner_alignment, longtable, tabular
@@ -21,6 +21,8 @@ POINTS_PER_EM = 10
 PARAGRAPH_GAP = 0.5
 DISPLAY_GAP = 1.4
 FRAME = 1.6
+# A figure may shrink this far to stand beside a table.
+LEAST_SCALE = 0.85
 
 
 class Page(NamedTuple):
@@ -82,7 +84,13 @@ def summary(blocks: Sequence[b.Block], page: Page) -> list[Slab]:
 
 
 def slabs(blocks: Sequence[b.Block], page: Page) -> list[Slab]:
-    return [slab for block in blocks for slab in _block(block, page)]
+    done: list[Slab] = []
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        if isinstance(block, b.Figure):
+            done = _figure(block, before, done, page)
+        else:
+            done += _block(block, page)
+    return done
 
 
 def _block(block: b.Block, page: Page, boxed: bool = True) -> Iterator[Slab]:
@@ -107,8 +115,6 @@ def _block(block: b.Block, page: Page, boxed: bool = True) -> Iterator[Slab]:
                     yield from (
                         _display(tabular(part), grid_height(part)) for part in cut(grid, page.tallest)
                     )
-        case b.Figure():
-            yield from _figure(block, page)
         case b.Space(lines) if page.kind != "beamer":
             height = min(lines * 1.5 * LINE, page.tallest)
             yield Slab(rf"\vspace*{{{height:.1f}em}}", height, "apart")
@@ -133,17 +139,36 @@ def _alignments(grid: Grid, page: Page) -> Iterator[Slab]:
         yield Slab(alignment(part), grid_height(part) + DISPLAY_GAP, "display")
 
 
-def _figure(figure: b.Figure, page: Page) -> Iterator[Slab]:
+def _picture(scene: Scene, caption: b.Text, page: Page) -> Slab:
+    words = page.printer.for_prose().prose(caption)
+    below = lines_height(fill(words, page.width)) if words else 0
+    room = max(page.tallest - below, page.tallest / 2)
+    size = _size(scene)
+    height = size.imag * min(1, page.width / size.real, room / size.imag)
+    source = tikz.picture(scene, page.width * POINTS_PER_EM, room * POINTS_PER_EM)
+    if words:
+        source += "\n\n\\nopagebreak\\small " + paragraph(words, page.width)
+    return Slab(source, height + below + 2.5, "apart")
+
+
+def _size(scene: Scene) -> complex:
+    return scene.frame.size * POINTS_PER_CM / POINTS_PER_EM
+
+
+def _figure(figure: b.Figure, before: b.Block | None, done: list[Slab], page: Page) -> list[Slab]:
+    """The slabs so far with a figure after them, or beside a small table that ends them."""
     scene = figure.draw()
     if scene is None:
-        yield from slabs(figure.instead, page)
-        return
-    caption = page.printer.for_prose().prose(figure.caption)
-    below = lines_height(fill(caption, page.width)) if caption else 0
-    room = max(page.tallest - below, page.tallest / 2)
-    size = scene.frame.size * POINTS_PER_CM / POINTS_PER_EM
-    height = size.imag * min(1, page.width / size.real, room / size.imag)
-    lines = [tikz.picture(scene, page.width * POINTS_PER_EM, room * POINTS_PER_EM)]
-    if caption:
-        lines += ["", r"\nopagebreak\small " + paragraph(caption, page.width)]
-    yield Slab(environment("center", "", lines), height + below + 2.5, "apart")
+        return done + slabs(figure.instead, page)
+    if isinstance(before, b.Table) and len(grids := tables(before, page.printer)) == 1:
+        room = page.width - grids[0].width(1) - 3
+        if (
+            room >= max(LEAST_SCALE * _size(scene).real, page.width / 3)
+            and grid_height(grids[0]) <= page.tallest
+        ):
+            picture = _picture(scene, figure.caption, page._replace(width=room))
+            beside = environment("minipage", f"{{{room + 0.1:.1f}em}}", [r"\centering", picture.source])
+            source = tabular(grids[0]) + "\n\\qquad\n" + beside
+            return [*done[:-1], _display(source, max(grid_height(grids[0]), picture.height))]
+    picture = _picture(scene, figure.caption, page)
+    return [*done, picture._replace(source=environment("center", "", [picture.source]))]

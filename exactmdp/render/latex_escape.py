@@ -14,7 +14,7 @@ SYMBOLS = {letter: "\\" + name for name, letter in GREEK.items()} | {
     "−": "-", "·": r"\cdot", "×": r"\times", "±": r"\pm", "*": r"\ast", "′": "'", "^": r"{}^\wedge",
     "≈": r"\approx", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∈": r"\in", "∣": r"\mid", "|": r"\vert",
     "‖": r"\Vert", "{": r"\lbrace", "}": r"\rbrace", "∞": r"\infty", "…": r"\dots", "√": r"\surd",
-    "→": r"\rightarrow", "←": r"\leftarrow", "↑": r"\uparrow", "↓": r"\downarrow", "⟹": r"\Longrightarrow",
+    "→": r"\rightarrow", "←": r"\leftarrow", "↑": r"\uparrow", "↓": r"\downarrow", "⟹": r"{\Longrightarrow}",
     "↗": r"\nearrow", "↘": r"\searrow", "↙": r"\swarrow", "↖": r"\nwarrow", "↔": r"\leftrightarrow",
     "↩": r"{\hookleftarrow}", "∑": r"\Sigma", " ": r"\thinspace",
 }

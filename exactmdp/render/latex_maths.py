@@ -8,7 +8,7 @@ from typing import Self
 
 from exactmdp.document.maths import Blank, Expr, Fraction, Name, Num, Symbol
 from exactmdp.render.latex_escape import LIGATURE, OUTSIDE_TEXT, SYMBOLS, concatenated, drawable, escaped
-from exactmdp.render.metrics import SCRIPT, STRETCH, symbol_width, text_width
+from exactmdp.render.metrics import SCRIPT, SCRIPT_DIGITS, STRETCH, symbol_width, text_width
 from exactmdp.render.pieces import Piece, Run, Style, tallness, width
 from exactmdp.render.precedence import is_numeric
 from exactmdp.render.printer import Printer
@@ -16,7 +16,7 @@ from exactmdp.render.printer import Printer
 SMALL, LARGE = r"\tfrac", r"\dfrac"
 # The heights that things need beyond a line of text.
 TALL = {SMALL: 0.25, LARGE: 1.25, "limits": 1.7, "script": 0.1}
-OPERATOR_WIDTHS = {"·": 0.73, "+": 1.23, "−": 1.23, "×": 1.23, "→": 1.56, "←": 1.56, "⟹": 2.2, " ": 0}
+OPERATOR_WIDTHS = {"·": 0.73, "+": 1.23, "−": 1.23, "×": 1.23, "→": 1.56, "←": 1.56, " ": 0}
 RELATION_WIDTH = 1.34
 FONTS = {"action": r"\textsf", "parameter": r"\textit"}
 FUNCTIONS = {"argmax": r"\arg\max", "argmin": r"\arg\min"}
@@ -70,8 +70,8 @@ class LatexPrinter(Printer):
                 return self._text(Name(glyph))
             case Name():
                 return self._text(atom)
-        ems = 8 if atom.wide and self.room >= 8 else 3
-        return Piece(rf"\underline{{\hspace{{{ems}em}}}}", ems, tall=TALL[SMALL])
+        ems = max(4, int(min(14, self.room / 3))) if atom.wide else 4
+        return Piece(rf"\underline{{\hspace{{{ems}em}}}}", ems, tall=TALL[LARGE])
 
     def operator(self, sign: str) -> Piece:
         text = " " if sign == " " else f" {SYMBOLS.get(sign, sign)} "
@@ -118,7 +118,7 @@ class LatexPrinter(Printer):
             return None
         inner = self.but(room=math.inf, numbers=SMALL if command == LARGE else "", formulas="", limits=False)
         above, below = inner.maths(fraction.numerator), inner.maths(fraction.denominator)
-        ems = max(width(above), width(below)) * (SCRIPT if command == SMALL else 1) + 0.24
+        ems = max(width(above), width(below)) * (SCRIPT_DIGITS if command == SMALL else 1) + 0.24
         tall = TALL[command] + tallness(above) + tallness(below)
         return Piece(f"{command}{{{source(above)}}}{{{source(below)}}}", ems, tall=tall)
 

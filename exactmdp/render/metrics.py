@@ -14,6 +14,7 @@ _MATHS = {
     0.17: " ", 0.28: "|", 0.3: "[]", 0.32: "l′", 0.38: "itι", 0.4: "()", 0.45: ",;", 0.48: "cejrsε",
     0.5: "/{}‖oδθξ", 0.54: "Ibgpqzζρadvyη", 0.58: "kντhuxγκυ", 0.62: "fnλβμπσ", 0.7: "JSLαωφχψ",
     0.8: "−+TAZwRCEFGOPQU", 0.86: "BVYD:∣√", 0.95: "*mHNXK", 1.06: "↑↓", 1.1: "MW∞", 1.2: "↩", 1.6: "…→←",
+    1.7: "⟹",
 }
 # fmt: on
 UPRIGHT = {character: ems for ems, characters in _UPRIGHT.items() for character in characters}
@@ -23,7 +24,7 @@ TYPEWRITER = 0.53
 ITALIC_CORRECTION = 0.13
 STRETCH: dict[Style, float] = {"strong": 1.2, "emphasis": 1.1}
 # A script is set at 70% of the size, in a wider cut of the font.
-SCRIPT = 0.83
+SCRIPT, SCRIPT_DIGITS = 0.83, 0.8
 
 
 def text_width(text: str, style: Style = "plain") -> float:

@@ -85,7 +85,8 @@ def fill(run: Run, room: float, indent: float = 0) -> list[Run]:
         cost = min((piece.cost for piece in part[1:]), default=GLUED)
         if width(part) > left and lines[-1]:
             follows_link = part[0].style == "relation" and any(p.style == "relation" for p in lines[-1])
-            if width(part) <= fresh(part) or cost >= RELUCTANT or follows_link:
+            strands_little = left > room * 0.75 and part[0].style == "maths"
+            if cost >= RELUCTANT or follows_link or (width(part) <= fresh(part) and not strands_little):
                 part = new_line(part)
         if len(part) > 1 and (width(part) > left or cost == FORCED):
             for smaller in split(part, cost):
