@@ -14,6 +14,7 @@ MAX_DIGITS = 100_000
 MAX_EXPONENT = 10_000
 MAX_FORMULA_LENGTH = 50_000
 MAX_DEGREE = 1_000
+MAX_TERMS = 100_000
 # Digits in all the intermediate results of one formula, which bounds the time that it takes.
 MAX_WORKING_DIGITS = 2_000_000
 

@@ -34,8 +34,8 @@ def to_arrays(
 ) -> Arrays:
     """The model as dense NumPy arrays, with its parameters at their defaults.
 
-    An action that is not available stays put and pays −inf, or costs +inf. A terminal state stays put whatever
-    the action, and pays (1 − γ) times its value, so that it has that value in a library with no terminal states.
+    An action that is not available stays put and pays −inf, or costs +inf. A terminal state stays put
+    and pays (1 − γ) times its value, so that it has that value in a library with no terminal states.
     If the model's γ is 1 or a symbol, it pays 0, and only `terminal` holds its value.
 
     Args:

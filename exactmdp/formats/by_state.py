@@ -52,25 +52,23 @@ def by_state(model: Model, node: Node, faults: Faults) -> tuple[dict[int, Node],
 def _pairs(node: Node, states: Collection[str]) -> dict[str, str]:
     """Split `a=1,b=2`. Names may hold commas and equals signs, so the known states decide where."""
     pieces = PIECE.findall(node.text)
-    longest = 1 + max(name.count(",") for name in states)
+    most_pieces = 1 + max(name.count(",") for name in states)
     pairs: dict[str, str] = {}
     name, at = None, 0
     while at < len(pieces):
-        spans = (count for count in range(longest, 0, -1) if _head(pieces[at : at + count]) in states)
-        count = min(next(spans, 0), len(pieces) - at)
-        pair = ",".join(pieces[at : at + max(count, 1)])
-        at += max(count, 1)
-        if "=" in pair:
-            name, _, value = (part.strip() for part in (pair.rpartition if count else pair.partition)("="))
+        ahead = ",".join(pieces[at : at + most_pieces])
+        known = [sign.start() for sign in re.finditer("=", ahead) if ahead[: sign.start()].strip() in states]
+        if known or "=" in pieces[at]:
+            sign = max(known, default=ahead.find("="))
+            name = ahead[:sign].strip()
             if name in pairs:
                 raise node.fault(f"the state {quoted(name)} is given twice. Remove one.")
-            pairs[name] = value
+            pair = ""
+            while len(pair) <= sign:
+                pair, at = f"{pair}{pieces[at]},", at + 1
+            pairs[name] = pair[sign + 1 :]
         elif name is None:
-            raise node.fault(f"{quoted(pair)} has no '='. Write pairs such as a=x,b=y.")
-        elif pair.strip():
-            pairs[name] += "," + pair.rstrip()
-    return pairs
-
-
-def _head(pieces: list[str]) -> str:
-    return ",".join(pieces).rpartition("=")[0].strip() if "=" in pieces[-1] else ""
+            raise node.fault(f"{quoted(pieces[at])} has no '='. Write pairs such as a=x,b=y.")
+        else:
+            pairs[name], at = f"{pairs[name]}{pieces[at]},", at + 1
+    return {name: value.rstrip(", ").strip() for name, value in pairs.items()}

@@ -31,7 +31,7 @@ def cells_of(array: Any, name: str, depth: int = 0) -> Cells:
         if array.dtype.kind in "iuf":
             return _from_coordinates(array.shape, array.nonzero(), array[array.nonzero()])
     elif isinstance(array, str) or not isinstance(array, Sequence):
-        return Cells((), {} if isinstance(array, int | float) and array == 0 else {(): array})
+        return Cells((), {} if array in (0, "0") else {(): array})
     if depth == MAX_DIMENSIONS:
         raise InputError(f"{name} is a list, but an array has at most {MAX_DIMENSIONS} dimensions.")
     return _stacked(

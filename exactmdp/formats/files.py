@@ -42,14 +42,9 @@ def model_path(source: str | os.PathLike[str]) -> Path:
         return example_path(typed)
     if os.path.isdir(path):
         raise InputError(f"{quoted(typed)} is a folder. Name a model file or a bundled example.")
-    beside = (
-        [str(file) for file in path.parent.glob("*") if file.suffix in MODEL_SUFFIXES]
-        if os.path.isdir(path.parent)
-        else []
-    )
-    raise InputError(
-        f"There is no file or bundled example '{typed}'. {suggestion(typed[:200], [*example_names(), *beside])}"
-    )
+    beside = path.parent.glob("*") if os.path.isdir(path.parent) else ()
+    known = [*example_names(), *(str(file) for file in beside if file.suffix in MODEL_SUFFIXES)]
+    raise InputError(f"There is no file or bundled example '{typed}'. {suggestion(typed[:200], known)}")
 
 
 def example_names() -> list[str]:

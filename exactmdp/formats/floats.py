@@ -13,11 +13,9 @@ MAX_TYPED_DIGITS = 12
 
 
 def intended(printed: fmpq, mantissa_bits: int) -> fmpq:
-    """What was meant by the float that prints as `printed`: itself, unless it is long and beside a simple number."""
-    if (
-        printed.q == 1
-        or (printed * fmpq(10) ** (MAX_TYPED_DIGITS * mantissa_bits // 52 - 1 - magnitude(printed))).q == 1
-    ):
+    """What a float stands for: the decimal that it prints as, unless that is long and near a simple one."""
+    typed_digits = MAX_TYPED_DIGITS * mantissa_bits // 52
+    if printed.q == 1 or (printed * fmpq(10) ** (typed_digits - 1 - magnitude(printed))).q == 1:
         return printed
     # Subtraction from 1 leaves a small number with the error of a large one.
     as_from_one = min(fmpq(DRIFT, 2**mantissa_bits), abs(printed) / 2 ** (mantissa_bits // 2))

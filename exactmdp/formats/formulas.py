@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from flint import fmpq
-from lark import Lark, Token, Transformer_NonRecursive, Tree, UnexpectedInput, v_args
-from lark.exceptions import VisitError
+from lark import Lark, Token, Tree, UnexpectedInput
 
 from exactmdp.errors import InputError, suggestion
 from exactmdp.exact.formula import GAMMA, Formula, symbol
@@ -52,25 +51,30 @@ class Size(NamedTuple):
     terms: int = 1
 
 
-@v_args(inline=True)
-class Arithmetic(Transformer_NonRecursive[Token, Any]):
-    """Evaluates formulas in `symbols`. To allow roots, override `root` to return any type with + − × / and **."""
+class Arithmetic:
+    """Evaluates formulas in `symbols`, with one method for each rule of the grammar.
+
+    To allow roots, override `root` to return any type that has + − × / and **.
+    """
 
     def __init__(self, symbols: Collection[str]) -> None:
-        super().__init__(visit_tokens=False)
         self.symbols = symbols
 
     def evaluate(self, typed: str) -> Any:
         self._used: set[str] = set()
         self._working_digits = 0.0
+        tree = _parse(typed)
+        values: dict[int, Any] = {}
         try:
-            return self.transform(_parse(typed))
-        except VisitError as error:
-            if isinstance(error.orig_exc, ZeroDivisionError):
-                raise InputError(f"{quoted(typed)} divides by zero.") from None
-            if isinstance(error.orig_exc, InputError):
-                raise InputError(f"cannot read {quoted(typed)}: {error.orig_exc}") from None
-            raise error.orig_exc from None
+            # Children come first, so that deep brackets need no recursion.
+            for node in tree.iter_subtrees():
+                operands = [values.pop(id(child), child) for child in node.children]
+                values[id(node)] = getattr(self, node.data)(*operands)
+        except ZeroDivisionError:
+            raise InputError(f"{quoted(typed)} divides by zero.") from None
+        except InputError as error:
+            raise InputError(f"cannot read {quoted(typed)}: {error}") from None
+        return values[id(tree)]
 
     def number(self, token: Token) -> Any:
         return read_decimal(str(token))

@@ -27,8 +27,8 @@ def from_functions(
 
         from_functions(
             range(101),
-            lambda capital: range(1, min(capital, 100 - capital) + 1),
-            lambda capital, stake: [(capital + stake, "p", int(capital + stake == 100)), (capital - stake, "1 - p")],
+            lambda s: range(1, min(s, 100 - s) + 1),
+            lambda s, stake: [(s + stake, "p", int(s + stake == 100)), (s - stake, "1 - p")],
             terminal=[0, 100], parameters={"p": 0.4}, discount=1,
         )
 
@@ -42,7 +42,7 @@ def from_functions(
             (next state, probability, payoff), or to a mapping {next state: probability}.
             Outcomes with probability 0 are dropped, and those with the same next state add up.
         payoff: A function from a state and an action to R(s,a). An outcome's own payoff comes on top.
-        terminal: The states that end the run, a mapping from each to its value, or a function that tells them.
+        terminal: The states that end the run, a mapping from each to its value, or a test for them.
         discount: γ; without it, γ stays a symbol.
         parameters: Defaults for the symbols in any numbers that are formulas.
         costs: Whether the payoffs are costs to minimise, not rewards.

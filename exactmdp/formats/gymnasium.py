@@ -25,9 +25,9 @@ def from_gymnasium(
 ) -> Imported:
     """A model from the transition table of FrozenLake, CliffWalking, Taxi or any environment with one.
 
-    `terminated` belongs to a transition: one that has it pays its reward and ends the run, in an added terminal
-    state called "done". A state in which every action ends the run and pays nothing, such as a hole in the lake,
-    is itself terminal. A time limit is no part of the model: for one, solve with a horizon.
+    `terminated` belongs to a transition: one that has it pays its reward and ends the run, in an added
+    terminal state called "done". A state in which every action ends the run and pays nothing, such as a hole
+    in the lake, is itself terminal. A time limit is no part of the model: for one, solve with a horizon.
 
     Args:
         env: The environment, or its table `env.unwrapped.P`, where P[s][a] lists
@@ -87,7 +87,7 @@ def _check_faithful(env: Any, core: Any) -> None:
     while env is not core and env is not None:
         if ALTERING_WRAPPERS & {kind.__name__ for kind in type(env).__mro__}:
             raise InputError(
-                f"The wrapper {type(env).__name__} changes rewards or actions in a way that the table does not show. "
+                f"The wrapper {type(env).__name__} changes rewards or actions, but not in the table. "
                 "Pass env.unwrapped for the model without it."
             )
         env = getattr(env, "env", None)
@@ -104,7 +104,7 @@ def _table(core: Any) -> dict[object, dict[object, Any]]:
     except TypeError:
         pass
     raise InputError(
-        f"{type(core).__name__} has no table P[state][action] of (probability, next state, reward, terminated). "
+        f"{type(core).__name__} has no table P[s][a] of (probability, next state, reward, terminated). "
         "FrozenLake, CliffWalking and Taxi have one; for other models, use from_functions."
     )
 

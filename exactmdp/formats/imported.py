@@ -20,7 +20,7 @@ NORMALISE_IT = (
 
 
 class Imported(NamedTuple):
-    """`conversions` has each float that was not taken at the decimal that it prints as, and what it became."""
+    """`conversions` has each float that was not taken as it prints, and what it became."""
 
     model: Model
     conversions: Mapping[float, Fraction]

@@ -10,8 +10,8 @@ from flint import fmpq
 from exactmdp.exact.formula import GAMMA
 from exactmdp.exact.rational import ONE
 from exactmdp.formats.layout import read_layout, read_positions
-from exactmdp.formats.names import quoted
-from exactmdp.formats.numbers import NAME, NOT_FINITE, read_rational
+from exactmdp.formats.names import UNPRINTABLE, quoted
+from exactmdp.formats.numbers import NAME, NOT_FINITE, NumberReader, read_rational
 from exactmdp.formats.policies import read_policy
 from exactmdp.formats.reading import Reading
 from exactmdp.formats.states import StatesReader
@@ -52,20 +52,20 @@ def _model(root: Node, reading: Reading) -> Model:
     }
     if "parameters" in fields:
         _read_parameters(fields["parameters"], reading)
-    model = replace(_dynamics(root, fields, reading), parameters=numbers.parameters)
-    saw_fraction = numbers.saw_fraction
-    extras: dict[str, Any] = {"payoff_word": reading.word or "reward"}
-    # The discount settles the style only of a model that has nothing but integers besides.
-    saw_decimal = numbers.saw_decimal
+    extras: dict[str, Any] = {}
+    discounts = NumberReader(numbers.parameters)
     if "discount" in fields:
         with faults:
-            extras["discount"] = _discount(fields["discount"], reading)
-    extras["in_decimals"] = (saw_decimal or numbers.saw_decimal) and not saw_fraction
+            extras["discount"] = _discount(fields["discount"], discounts)
+    model = replace(_dynamics(root, fields, reading), parameters=numbers.parameters)
+    extras["payoff_word"] = reading.word or "reward"
+    # The discount settles the style only of a model that has nothing but integers besides.
+    extras["in_decimals"] = (numbers.saw_decimal or discounts.saw_decimal) and not numbers.saw_fraction
     for key in TEXT_KEYS:
         if key in fields:
             with faults:
-                extras[key] = fields[key].text.strip().encode(errors="replace").decode()
-    # Without its sound actions, a model cannot tell what is wrong with a policy.
+                extras[key] = UNPRINTABLE.sub(" ", fields[key].text).strip()
+    # A state whose actions are unknown would make sound policies look wrong.
     if len(model.live) + len(model.terminal) == len(model.states) and model.live:
         extras |= _by_state_extras(model, fields, reading)
     return replace(model, **extras)
@@ -108,10 +108,10 @@ def _read_parameters(node: Node, reading: Reading) -> None:
     reading.numbers.parameters = values
 
 
-def _discount(node: Node, reading: Reading) -> fmpq | None:
+def _discount(node: Node, numbers: NumberReader) -> fmpq | None:
     if isinstance(node.value, str) and node.value in (GAMMA, "γ"):
         return None
-    discount = node.read(reading.numbers)
+    discount = node.read(numbers)
     if not isinstance(discount, fmpq):
         raise node.fault(
             "the discount cannot depend on a parameter. Write a number, or leave it out for a symbol."

@@ -128,10 +128,7 @@ class NumberReader:
     def _read(self, raw: Any) -> Number:
         number = read_number(raw, self.parameters)
         if isinstance(number, Formula):
-            try:
-                substitute(number, self.parameters)
-            except ZeroDivisionError:
-                raise InputError(f"{quoted(str(raw))} divides by zero at the parameters' values.") from None
+            self._check_at_defaults(number, quoted(str(raw)))
             return number
         is_float = _mantissa_bits(raw) > 0
         if is_float and number != _printed(raw):
@@ -143,3 +140,15 @@ class NumberReader:
             else:
                 self.saw_fraction = True
         return number
+
+    def _check_at_defaults(self, formula: Formula, shown: str) -> None:
+        degree = max(formula.numerator.total_degree(), formula.denominator.total_degree())
+        bits = max(self.parameters[name].height_bits() for name in formula.symbols)
+        if degree * bits * 3 // 10 > MAX_DIGITS:
+            raise InputError(
+                f"at the parameters' values, {shown} is past the limit of {MAX_DIGITS:,} digits."
+            )
+        try:
+            substitute(formula, self.parameters)
+        except ZeroDivisionError:
+            raise InputError(f"{shown} divides by zero at the parameters' values.") from None

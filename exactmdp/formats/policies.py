@@ -96,5 +96,5 @@ def _missing(model: Model, states: list[int]) -> str:
     first = states[0]
     return (
         f"no action is given for state{'s' * (len(states) > 1)} {names}{more}. "
-        f"Add one, such as {model.states[first]}={model.actions[first][0].name}, or *=action for all the rest."
+        f"Add one, such as {model.states[first]}={model.actions[first][0].name}, or *=action for the rest."
     )

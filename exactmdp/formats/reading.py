@@ -25,11 +25,13 @@ class Reading:
         self.faults = Faults()
         self.numbers = NumberReader()
         self.word: PayoffWord | None = None
+        self.unreadable = 0
 
     def number(self, node: Node) -> Number:
         """The node's number, or 0 once its fault is noted."""
         with self.faults:
             return node.read(self.numbers)
+        self.unreadable += 1
         return ZERO
 
     def payoff(self, fields: Mapping[str, Node]) -> Number | None:

@@ -8,8 +8,8 @@ from exactmdp.formats.names import quoted
 
 DATE = re.compile(
     r"\d{1,4}([-/.] ?)\d{1,2}\1\d{1,4}([ T]\d+:.*)?"
-    r"|\d{1,2}[-/. ]+[^\W\d]{3,9}\.?([-/, ]+\d{2,4})?"
-    r"|[^\W\d]{3,9}[-/. ]+\d{1,4}([-/, ]+\d{2,4})?"
+    r"|\d{1,2}([-/]|\. ?| (?=[JFMASOND]))[^\W\d]{3,9}\.?([-/, ]+\d{2,4})?"
+    r"|([^\W\d]{3,9}\.?[-/]|[JFMASOND][^\W\d]{2,8}\.? )\d{1,4}([-/, ]+\d{2,4})?"
 )
 # Spreadsheets count days from 1900, so this century's dates are numbers in this range.
 DAY_NUMBER = re.compile(r"(3[6-9]|[45]\d)\d{3}")

@@ -1,13 +1,13 @@
 """The `states`, `terminal` and `rewards` of a model file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Literal
 
 from flint import fmpq
 
 from exactmdp.exact.formula import Number
 from exactmdp.exact.rational import ONE, ZERO
-from exactmdp.formats.names import quoted, unknown
+from exactmdp.formats.names import name_of, quoted, unknown
 from exactmdp.formats.reading import PAYOFF_WORDS, Reading, check_state_count
 from exactmdp.formats.tree import Node
 from exactmdp.model.model import Action, Model, Outcome
@@ -59,6 +59,8 @@ class StatesReader:
     def _terminal_nodes(self) -> dict[str, Node]:
         """The value of each terminal state, by its name."""
         node = self.fields.get("terminal")
+        if node is not None and isinstance(node.value, Set):
+            node.value = sorted(map(name_of, node.value))
         found: dict[str, Node] = {}
         if node is not None and node.is_mapping:
             found = node.entries("state")
@@ -110,8 +112,10 @@ class StatesReader:
         actions = []
         for action, entry in ({STEP: node} if is_process else node.entries("action")).items():
             self.reading.check_name(action, entry)
+            # An action that cannot be read keeps its name, so that policies may still use it.
+            actions.append(Action(action, base, ()))
             with self.faults:
-                actions.append(self._action(action, entry, base))
+                actions[-1] = self._action(action, entry, base)
         return actions
 
     def _action(self, name: str, node: Node, base: Number) -> Action:
@@ -122,7 +126,7 @@ class StatesReader:
             to = _destination(node, fields)
         elif not node.is_list:
             raise node.fault("expected {reward: …, to: …} or a list of outcomes here.")
-        known_faults = len(self.faults.found)
+        unreadable = self.reading.unreadable
         if to.is_mapping:
             number = self.reading.number
             outcomes = [Outcome(self._target(key, p), number(p)) for key, p in to.entries().items()]
@@ -132,7 +136,7 @@ class StatesReader:
             outcomes = [Outcome(self._target(to.text, to), ONE)]
         if self.reading.normalise:
             outcomes = self._normalised(outcomes)
-        if len(self.faults.found) == known_faults:
+        if self.reading.unreadable == unreadable:
             probabilities = [outcome.probability for outcome in outcomes]
             self.faults.add(to, *distribution_faults(probabilities, self.reading.numbers.parameters))
         return Action(name, base if payoff is None else payoff, outcomes)
@@ -158,7 +162,7 @@ class StatesReader:
             self.paid_per.add(per)
             if self.state_payoffs is not None:
                 raise fields.get("reward", fields.get("cost", self.fields["states"])).fault(
-                    f"payoffs are already given by state, under '{self.reading.word}s'. Write them in one place."
+                    f"payoffs are already given by state, under '{self.reading.word}s'. Keep one way."
                 )
         return payoff
 
@@ -172,7 +176,7 @@ class StatesReader:
 
 
 def _has_no_actions(state: Node) -> bool:
-    """Whether it is written as in a reward process. An action may be called `to`, but then holds a `to` itself."""
+    """Whether it is written as in a reward process. An action called `to` holds another `to`."""
     if not state.is_mapping:
         return state.is_list and any(item.is_mapping and "to" in item.value for item in state.items())
     return "to" in state.value and not (isinstance(state.value["to"], Mapping) and "to" in state.value["to"])

@@ -16,6 +16,8 @@ Lines: TypeAlias = dict[tuple[int, Key], int]
 Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 PLAIN_TAGS = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "float", "bool", "null", "map", "seq")}
 ENDS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
+TOO_DEEP = f"entries are nested deeper than the limit of {MAX_NESTING}."
+NO_COMMA = "Write 1000 or 0.5 for a number, and put a name in quotes."
 QUOTE_IT = "If this is a name, put it in quotes."
 
 
@@ -49,10 +51,10 @@ def parse_json(text: str, name: str) -> object:
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {error.lineno}, column {error.colno}: this is not valid JSON: {error.msg}. "
-            'JSON has no comments or trailing commas, and needs quotes round names and fractions, as in "7/8".'
+            'JSON has no comments or trailing commas, and needs quotes round fractions, as in "7/8".'
         ) from None
     except RecursionError:
-        raise InputError(f"{name}: entries are nested deeper than the limit of {MAX_NESTING}.") from None
+        raise InputError(f"{name}: {TOO_DEEP}") from None
 
 
 def line_at(value: Any, lines: Lines, path: Sequence[Key]) -> int | None:
@@ -73,7 +75,7 @@ class _Composer:
         self.name, self.lines = name, lines
         self.anchors: dict[str, tuple[object, int]] = {}
         self.written = self.aliased = 0
-        self.repeats: list[str] = []
+        self.faults: list[str] = []
 
     def document(self) -> object:
         found: object = ""
@@ -84,8 +86,8 @@ class _Composer:
                         self._at(event, "a second document starts here. Remove the --- before it.")
                     )
                 found = value
-        if self.repeats:
-            raise InputError(*self.repeats[:MAX_REPORTED_FAULTS])
+        if self.faults:
+            raise InputError(*self.faults[:MAX_REPORTED_FAULTS])
         return found
 
     def _value(self, event: Any, depth: int) -> object:
@@ -97,7 +99,7 @@ class _Composer:
                 self._at(event, f"{quoted(event.tag)} is a YAML tag, which is not read. {QUOTE_IT}")
             )
         if depth > MAX_NESTING:
-            raise InputError(self._at(event, f"entries are nested deeper than the limit of {MAX_NESTING}."))
+            raise InputError(self._at(event, TOO_DEEP))
         before = self.written + self.aliased
         self.written += 1
         if kind is yaml.ScalarEvent:
@@ -132,27 +134,30 @@ class _Composer:
     def _mapping(self, depth: int) -> dict[str, object]:
         entries: dict[str, object] = {}
         inherited: set[str] = set()
+        last = None
         while type(event := next(self.events)) not in ENDS:
-            key, value = self._value(event, depth), self._value(next(self.events), depth)
+            key, before = self._value(event, depth), last
+            value = self._value(last := next(self.events), depth)
             if not isinstance(key, str):
                 raise InputError(self._at(event, f"a key cannot be a list or a mapping. {QUOTE_IT}"))
             if key == "<<" and not getattr(event, "style", None):
                 inherited |= self._merge(entries, value, event)
-                continue
-            if key in entries and key not in inherited:
-                mend = (
-                    "Remove or rename one." if value != "" else "A comma ends an entry: write 0.5, not 0,5."
+            elif value == "" and (number := _cut_number(before, event)):
+                self.faults.append(
+                    self._at(event, f"the comma in {quoted(number)} ends an entry. {NO_COMMA}")
                 )
-                self.repeats.append(self._at(event, f"the key {quoted(key)} is written twice. {mend}"))
-            inherited.discard(key)
-            entries[key] = value
-            if self.lines is not None:
-                self.lines[id(entries), key] = event.start_mark.line + 1
+            elif key in entries and key not in inherited:
+                self.faults.append(self._at(event, f"the key {quoted(key)} is written twice. Remove one."))
+            else:
+                inherited.discard(key)
+                entries[key] = value
+                if self.lines is not None:
+                    self.lines[id(entries), key] = event.start_mark.line + 1
         return entries
 
     def _merge(self, entries: dict[str, object], sources: object, event: Any) -> set[str]:
         """Apply YAML's `<<: *defaults`, and return the keys that it added."""
-        added = set()
+        added: set[str] = set()
         for source in sources if isinstance(sources, list) else [sources]:
             if not isinstance(source, dict):
                 raise InputError(self._at(event, f"<< takes a mapping to merge. {QUOTE_IT}"))
@@ -165,9 +170,24 @@ class _Composer:
         return f"{self.name}, line {event.start_mark.line + 1}: {message}"
 
 
+def _cut_number(before: Any, key: Any) -> str:
+    """Such as '1,000' in {cost: 1,000}, where YAML sees a cost of 1 and a key 000."""
+    if not isinstance(before, yaml.ScalarEvent) or not isinstance(key, yaml.ScalarEvent):
+        return ""
+    marks: Any = before.end_mark, key.start_mark
+    touch = marks[0].line == marks[1].line and marks[0].column + 1 == marks[1].column
+    return (
+        f"{before.value},{key.value}"
+        if touch and before.value[-1:].isdigit() and key.value[:1].isdigit()
+        else ""
+    )
+
+
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str, name: str) -> str:
     line = error.problem_mark.line if error.problem_mark else 0
     opened = error.context_mark.line if error.context_mark else line
+    if "nesting" in (error.problem or ""):
+        return f"{name}, line {line + 1}: {TOO_DEEP}"
     if "\t" in "".join(text.split("\n", line + 1)[line : line + 1]):
         mend = "Indent with spaces, not tabs."
     elif "flow" in (error.context or "") or "quoted" in (error.context or ""):

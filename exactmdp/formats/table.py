@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
-from itertools import islice
 from pathlib import Path
+from sys import intern
 from typing import Any, NamedTuple
 
 from exactmdp.errors import InputError, suggestion
@@ -46,12 +46,19 @@ def tree_from_table(path: Path) -> Node:
     faults = Faults()
     table = _Table(read_text(path), str(path), faults)
     rows = list(table.rows())
+    if not rows:
+        faults.add(table.at(table.header_line), "there are no rows under the header.")
+    reached = {row.next_state for row in rows}
     mark = decimal_mark({row.probability for row in rows}, {row.payoff for row in rows}, table.delimiter)
     plain = cache(partial(plain_number, mark=mark))
     data: dict[str, Any] = {"states": {}, "terminal": {}}
     lines: Lines = {(id(data), key): table.header_line for key in data}
     for row in rows:
         try:
+            if row.state not in reached and not any(row[2:]):
+                raise InputError(
+                    "nothing leads here. Remove the row if it is a note, or give the state a value."
+                )
             probability = plain(row.probability or "1", is_probability=True)
             payoff = plain(row.payoff or "0", is_probability=False)
             _add(row._replace(probability=probability, payoff=payoff), table.word, data, lines)
@@ -108,10 +115,11 @@ class _Table:
 
     def __init__(self, text: str, name: str, faults: Faults) -> None:
         self.name, self.faults = name, faults
+        head = "\n".join(text.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS])
         candidates = (
             (len({_column(cell) for cell in cells} & set(COLUMNS)), -line, delimiter, cells)
             for delimiter in DELIMITERS
-            for line, cells in islice(self._records(text, delimiter), MAX_TITLE_ROWS)
+            for line, cells in self._records(head, delimiter)
         )
         known, line, self.delimiter, self.header = max(candidates, default=(0, 0, ",", []))
         if known < 2:
@@ -145,7 +153,7 @@ class _Table:
                 )
                 continue
             cells += [""] * (width + 1 - len(cells))
-            if any(picked := [cells[at] for at in wanted]):
+            if any(picked := [intern(cells[at]) for at in wanted]):
                 yield Row(line, *picked)
 
     def _records(self, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -1,6 +1,8 @@
 """The text of a file."""
 
+from math import inf
 from pathlib import Path
+from unicodedata import normalize
 
 from exactmdp.errors import InputError
 from exactmdp.limits import MAX_FILE_BYTES
@@ -19,10 +21,13 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
     text = _decode(data)
     if text is None or "\0" in text:
-        raise InputError(f"{path}: this is a binary file, not text. Save it as YAML, JSON or CSV in UTF-8.")
+        raise InputError(
+            f"{path}: this is a binary file, or text in an unknown encoding. Save it as UTF-8 text."
+        )
     if not text.strip():
         raise InputError(f"{path}: the file is empty.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # What looks the same must read the same: é has two codings, and pasted text brings no-break spaces.
+    return normalize("NFC", text).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decode(data: bytes) -> str | None:
@@ -32,5 +37,5 @@ def _decode(data: bytes) -> str | None:
         # Imported only now, because it takes longer to load than a small model does to solve.
         from charset_normalizer import from_bytes
 
-        best = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+        best = from_bytes(data, cp_isolation=ENCODINGS, threshold=inf).best()
         return None if best is None else str(best)

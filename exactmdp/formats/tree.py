@@ -85,12 +85,7 @@ class Node:
         for key in [key for key in found if key not in known]:
             stray = found.pop(key)
             stray.noun = ""
-            if key.isdigit() and stray.is_blank:
-                faults.add(
-                    stray, f"a comma cut {quoted(key)} off a number. Write 1000 or 0.5, not 1,000 or 0,5."
-                )
-            else:
-                faults.add(stray, unknown("key", key, known))
+            faults.add(stray, unknown("key", key, known))
         return found
 
     def items(self, noun: str = "") -> list[Node]:
@@ -128,9 +123,8 @@ class Node:
             way.insert(0, node)
             node = node.parent
         line = node.line_at([step.key for step in way[1:]])
-        place = ", ".join(
-            filter(None, [node.name, line and f"line {line}", *(step._label() for step in way)])
-        )
+        parts = [node.name, f"line {line}" if line else "", *(step._label() for step in way)]
+        place = ", ".join(filter(None, parts))
         return f"{place}: {message}" if place else message[:1].upper() + message[1:]
 
     def _label(self) -> str:
@@ -199,7 +193,7 @@ def tree_from_file(path: Path) -> Node:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Reading makes millions of containers and no cycles; searching them for garbage would double its time."""
+    """Reading makes millions of containers and no cycles; a search for garbage would double its time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -20,7 +20,7 @@ EXIT_ACTION, DONE = "exit", "done"
 
 
 class Cell(NamedTuple):
-    """`payoff` is the cell's step payoff or, at an exit, its prize. A jump pays `jump_payoff` whatever the move."""
+    """`payoff` is that of a step or, at an exit, the prize. A jump pays `jump_payoff` whatever the move."""
 
     name: str
     payoff: Number

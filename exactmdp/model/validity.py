@@ -7,6 +7,7 @@ from flint import fmpq
 
 from exactmdp.exact.formula import Formula, Number, substitute
 from exactmdp.exact.rational import ONE, ZERO, decimal, decimal_places, simplest_between
+from exactmdp.limits import MAX_TERMS
 
 # A longer number would bury the sentence that it stands in.
 MAX_SHOWN_LENGTH = 60
@@ -22,6 +23,10 @@ def distribution_faults(probabilities: Iterable[Number], parameters: Mapping[str
     total: Number = ZERO
     faults: list[str] = []
     for entry in entries:
+        if isinstance(entry, Formula) and _terms_in_sum(total, entry) > MAX_TERMS:
+            return [
+                f"over one denominator, the probabilities have more terms than the limit of {MAX_TERMS:,}."
+            ]
         total += entry
         if isinstance(entry, Formula) or not ZERO <= entry <= ONE:
             faults += _range_faults(entry, parameters)
@@ -29,6 +34,12 @@ def distribution_faults(probabilities: Iterable[Number], parameters: Mapping[str
         return faults
     wrong_sum = f"the probabilities sum to {_shown(total)}, not 1. {_mend(entries, total)}"
     return [wrong_sum] if total == 100 else [*faults, wrong_sum]
+
+
+def _terms_in_sum(total: Number, entry: Formula) -> int:
+    if not isinstance(total, Formula):
+        return 0
+    return len(total.numerator) * len(entry.denominator) + len(entry.numerator) * len(total.denominator)
 
 
 def _range_faults(entry: Number, parameters: Mapping[str, fmpq]) -> Iterator[str]:
