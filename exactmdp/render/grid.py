@@ -36,6 +36,7 @@ class Grid(NamedTuple):
     rows: Sequence[Row]
     header: Row | None = None
     gap: int = 1
+    is_table: bool = False
 
     @property
     def all_rows(self) -> list[Row]:
@@ -74,7 +75,8 @@ class Grid(NamedTuple):
         def narrowed(row: Row) -> Row:
             return row._replace(cells=[cell for cell, keep in zip(row.cells, kept, strict=True) if keep])
 
-        return Grid(columns, list(map(narrowed, self.rows)), self.header and narrowed(self.header))
+        header = self.header and narrowed(self.header)
+        return self._replace(columns=columns, rows=list(map(narrowed, self.rows)), header=header)
 
 
 def tag_room(tags: Sequence[Sequence[Piece]], quad: float) -> float:

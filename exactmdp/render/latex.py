@@ -16,12 +16,12 @@ from exactmdp.render.pieces import Run, fill
 PAGES = {
     "article": (Page(46.5, 28, "article"), Page(32.5, 28, "article")),
     "two-column": (Page(24, 26, "two-column"), Page(22, 24, "two-column")),
-    "beamer": (Page(39.8, 16.5, "beamer"), Page(30.5, 18, "beamer")),
+    "beamer": (Page(39.8, 18, "beamer"), Page(30.5, 19.5, "beamer")),
 }
-# What a slide holds beyond its tallest display: a second line of title and a lead-in.
-LEAD_IN = 5
+# What a slide holds beyond its tallest display: a lead-in, or a second line of title.
+LEAD_IN = 3.2
 # How much wider than the text a heading may be, in bold at its size.
-TITLE, HEADING = 1.75, 1.45
+TITLE, HEADING, FRAME_TITLE = 2.1, 1.75, 1.45
 
 PACKAGES = {"amsmath": "", "booktabs": r"\toprule", "longtable": r"\endhead", "tikz": "{tikzpicture}"}
 FONTS = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}"
@@ -110,7 +110,8 @@ def _article(document: Document, page: Page, fragment: bool) -> Iterator[str]:
 
 
 def _frames(document: Document, page: Page) -> Iterator[str]:
-    room = (page.width + 3) / HEADING
+    room = (page.width + 3) / FRAME_TITLE
+    yield r"\let\textsf\textsl % Slides are sans-serif already, so actions are slanted."
     yield from _titled([document.title], document.subtitle, summary(document.summary, page), page, room)
     for section in document.sections:
         yield from _titled(section.title, (), slabs(section.blocks, page), page, room)

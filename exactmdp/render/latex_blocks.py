@@ -142,7 +142,7 @@ def _alignments(grid: Grid, page: Page) -> Iterator[Slab]:
 def _picture(scene: Scene, caption: b.Text, page: Page) -> Slab:
     words = page.printer.for_prose().prose(caption)
     below = lines_height(fill(words, page.width)) if words else 0
-    room = max(page.tallest - below, page.tallest / 2)
+    room = max(page.tallest - below - 1, page.tallest / 2)
     size = _size(scene)
     height = size.imag * min(1, page.width / size.real, room / size.imag)
     source = tikz.picture(scene, page.width * POINTS_PER_EM, room * POINTS_PER_EM)
@@ -162,10 +162,8 @@ def _figure(figure: b.Figure, before: b.Block | None, done: list[Slab], page: Pa
         return done + slabs(figure.instead, page)
     if isinstance(before, b.Table) and len(grids := tables(before, page.printer)) == 1:
         room = page.width - grids[0].width(1) - 3
-        if (
-            room >= max(LEAST_SCALE * _size(scene).real, page.width / 3)
-            and grid_height(grids[0]) <= page.tallest
-        ):
+        alone = _size(scene).real * min(1, page.tallest / _size(scene).imag)
+        if room >= max(LEAST_SCALE * alone, page.width / 3) and grid_height(grids[0]) <= page.tallest:
             picture = _picture(scene, figure.caption, page._replace(width=room))
             beside = environment("minipage", f"{{{room + 0.1:.1f}em}}", [r"\centering", picture.source])
             source = tabular(grids[0]) + "\n\\qquad\n" + beside

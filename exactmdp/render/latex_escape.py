@@ -36,6 +36,9 @@ TEXT |= {
     if not glyph.isascii() and glyph not in TEXT
 }
 TEXT |= {glyph: f"${command}$" for glyph, command in SYMBOLS.items() if glyph.isalpha()}
+TEXT |= {
+    glyph: rf"$\acute{{{SYMBOLS.get(bare, 'o')}}}$" for glyph, bare in zip("άέήίόύώ", "αεηιουω", strict=True)
+}
 TEXT |= {glyph: f"$_{digit}$" for digit, glyph in enumerate("₀₁₂₃₄₅₆₇₈₉")}
 TEXT |= {glyph: f"$^{digit}$" for digit, glyph in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 TEXT |= {"′": "$'$"} | dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))

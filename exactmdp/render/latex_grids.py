@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from exactmdp.render.grid import Grid
-from exactmdp.render.latex_maths import LARGE, SMALL, TALL, source
+from exactmdp.render.latex_maths import LARGE, TALL, source
 from exactmdp.render.latex_text import in_text_mode
-from exactmdp.render.pagination import units
+from exactmdp.render.pagination import has_fractions, units
 from exactmdp.render.pieces import Run, spans, tallness
 
 # The tallest part, in ems, that is never broken over two pages.
@@ -89,8 +89,7 @@ def longtable(grid: Grid) -> str:
 
 
 def _stretch(grid: Grid) -> str:
-    fractions = any(tallness(run) >= TALL[SMALL] for row in grid.rows for cell in row.cells for run in cell)
-    return "\\renewcommand{\\arraystretch}{1.45}\n" * fractions
+    return "\\renewcommand{\\arraystretch}{1.45}\n" * has_fractions(grid)
 
 
 def _words(span: Run) -> str:

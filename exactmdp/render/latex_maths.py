@@ -15,7 +15,7 @@ from exactmdp.render.printer import Printer
 
 SMALL, LARGE = r"\tfrac", r"\dfrac"
 # The heights that things need beyond a line of text.
-TALL = {SMALL: 0.25, LARGE: 1.25, "limits": 1.7, "script": 0.1}
+TALL = {SMALL: 0.25, LARGE: 1.4, "limits": 1.7, "script": 0.1}
 OPERATOR_WIDTHS = {"·": 0.73, "+": 1.23, "−": 1.23, "×": 1.23, "→": 1.56, "←": 1.56, " ": 0}
 RELATION_WIDTH = 1.34
 FONTS = {"action": r"\textsf", "parameter": r"\textit"}

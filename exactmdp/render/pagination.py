@@ -6,28 +6,43 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from exactmdp.render.grid import Grid, Row
+from exactmdp.render.latex_maths import SMALL, TALL
 from exactmdp.render.pieces import Run, tallness
 
 T = TypeVar("T")
 
 LINE = 1.2
-LEADING = 0.27
+LEADING = 0.15
 GROUP_GAP = 0.5
 RULES = 1.2
+# The least distance between rows, and that in a table with fractions.
+PITCH, WIDE_PITCH = 1.5, 1.75
 
 
 def lines_height(lines: Iterable[Run]) -> float:
     return sum(LINE + tallness(line) for line in lines)
 
 
-def rows_height(rows: Iterable[Row]) -> float:
-    lines = (runs for row in rows for runs in row.lines())
-    return sum(LINE + LEADING + max(LEADING, *map(tallness, runs)) for runs in lines)
+def has_fractions(grid: Grid) -> bool:
+    return any(tallness(run) >= TALL[SMALL] for row in grid.rows for cell in row.cells for run in cell)
+
+
+def ruler(grid: Grid) -> Callable[[Sequence[Row]], float]:
+    """A function that measures rows of this grid."""
+    pitch = WIDE_PITCH if grid.is_table and has_fractions(grid) else PITCH
+    gap = GROUP_GAP * grid.has_groups
+
+    def height(rows: Sequence[Row]) -> float:
+        lines = (max(map(tallness, runs)) for row in rows for runs in row.lines())
+        return sum(max(pitch, LINE + LEADING + tall) for tall in lines) + gap * sum(
+            row.opens_group for row in rows
+        )
+
+    return height
 
 
 def grid_height(grid: Grid) -> float:
-    gaps = GROUP_GAP * grid.has_groups * sum(row.opens_group for row in grid.rows[1:])
-    return rows_height(grid.all_rows) + gaps + RULES * any(row.opens_group for row in grid.rows)
+    return ruler(grid)(grid.all_rows) + RULES * grid.is_table
 
 
 def packed(items: Iterable[T], height: Callable[[T], float], limit: float) -> Iterator[list[T]]:
@@ -47,27 +62,31 @@ def packed(items: Iterable[T], height: Callable[[T], float], limit: float) -> It
 
 def units(grid: Grid, limit: float) -> Iterator[Sequence[Row]]:
     """What should stay on one page: a group if it is short enough, or else a row, or else a line."""
+    height = ruler(grid)
     groups: list[list[Row]] = []
     for row in grid.rows:
         if row.opens_group or not groups:
             groups.append([])
         groups[-1].append(row)
     for group in groups:
-        if rows_height(group) <= limit:
+        if height(group) <= limit:
             yield group
             continue
         for row in group:
-            yield from [[row]] if rows_height([row]) <= limit else ([line] for line in _line_by_line(row))
+            yield from [[row]] if height([row]) <= limit else ([line] for line in _line_by_line(row))
 
 
 def cut(grid: Grid, limit: float) -> list[Grid]:
-    """The grid in parts, each with the header."""
+    """The grid in as few parts as fit, of about the same height, each with the header."""
     if grid_height(grid) <= limit:
         return [grid]
-    limit -= RULES + rows_height([grid.header] if grid.header else [])
-    gap = GROUP_GAP * grid.has_groups
-    parts = packed(units(grid, limit), lambda rows: rows_height(rows) + gap * rows[0].opens_group, limit)
-    return [grid._replace(rows=[row for unit in part for row in unit]) for part in parts]
+    height = ruler(grid)
+    limit -= grid_height(grid) - height(grid.rows)
+    kept = list(units(grid, limit))
+    parts = list(packed(kept, height, limit))
+    even = list(packed(kept, height, min(limit, height(grid.rows) / len(parts) + max(map(height, kept)) / 2)))
+    best = even if len(even) == len(parts) else parts
+    return [grid._replace(rows=[row for unit in part for row in unit]) for part in best]
 
 
 def _line_by_line(row: Row) -> Iterator[Row]:

@@ -14,6 +14,9 @@ from exactmdp.render.printer import Printer
 
 # A column is not wrapped to less than this much of the page.
 PROSE_SHARE, MATHS_SHARE = 0.19, 0.4
+# The ends of chains are lined up only if that leaves this much of their column for the working.
+WORKING_SHARE = 0.5
+ROUNDING = 1e-6
 
 
 def tables(table: Table, printer: Printer) -> list[Grid]:
@@ -52,22 +55,20 @@ class _Column:
         share = (MATHS_SHARE if self.is_maths else PROSE_SHARE) * self.printer.room
         return min(self.natural, max(word, widest_word(self.header), min(share, max(map(width, self.runs)))))
 
-    def laid_out(self, room: float) -> tuple[list[Column], list[list[Cell]]]:
-        """The columns that it becomes, and their cells, row by row from the header."""
-        header = fill(self.header, room)
+    def laid_out(self, room: float) -> Grid:
+        """The column as a grid of its own, whose first row is the header."""
         if self.align == "=":
             head, exact, decimal = self._part_widths
             left = room - exact - decimal
             word = max(widest_word(self.header), *(widest_word(parts[0]) for parts in self.parts))
-            if left >= min(head, max(word + self.printer.quad, room / 2)) - 1e-9:
+            if left >= min(head, max(word + self.printer.quad, room * WORKING_SHARE)):
                 columns = [Column("l" if exact else "r"), Column("l", apart=False), Column("l", apart=False)]
-                lined_up = [self._lined_up(parts, left + 1e-9) for parts in self.parts]
-                return columns, [[fill(self.header, left + 1e-9), [], []], *lined_up]
+                rows = [self._lined_up(parts, left) for parts in self.parts]
+                return Grid(columns, [Row([fill(self.header, left), [], []]), *rows])
         cells = [self._wrapped(run, room) for run in self.runs]
-        wraps = any(len(cell) > 1 for cell in cells)
-        return [Column("l" if wraps or self.align == "=" else self.align)], [
-            [cell] for cell in [header, *cells]
-        ]
+        flush_left = self.align == "=" or any(len(cell) > 1 for cell in cells)
+        column = Column("l" if flush_left else self.align)
+        return Grid([column], [Row([cell]) for cell in [fill(self.header, room), *cells]])
 
     def _printed(self, text: Text) -> tuple[Run, Run, Run]:
         if self.align == "=" and len(text) == 1 and isinstance(text[0], Chain):
@@ -78,10 +79,10 @@ class _Column:
     def _wrapped(self, run: Run, room: float) -> Cell:
         return hanging(run, room, self.printer.indent) if self.is_maths else fill(run, room)
 
-    def _lined_up(self, parts: tuple[Run, Run, Run], room: float) -> list[Cell]:
+    def _lined_up(self, parts: tuple[Run, Run, Run], room: float) -> Row:
         head = self._wrapped(parts[0], room)
         above: Cell = [[]] * (len(head) - 1)
-        return [head, [*above, parts[1]], [*above, parts[2]]]
+        return Row([head, [*above, parts[1]], [*above, parts[2]]])
 
     @cached_property
     def _part_widths(self) -> list[float]:
@@ -115,27 +116,29 @@ def _parts(keys: list[_Column], others: list[_Column], printer: Printer) -> Iter
 
 
 def _grid(columns: Sequence[_Column], opens: Sequence[bool], printer: Printer) -> Grid:
-    slack, rooms = _slack(columns, printer), {}
-    # Columns that lack little are made whole first, and the widest share what is left.
+    slack, laid_out = _slack(columns, printer), {}
+    # Columns that lack little are served first, and the widest get what those leave unused.
     for served, column in enumerate(sorted(columns, key=lambda column: column.natural - column.least)):
-        extra = min(column.natural - column.least, slack / (len(columns) - served))
-        rooms[column], slack = column.least + extra + 1e-6, slack - extra
-    laid_out = [column.laid_out(rooms[column]) for column in columns]
-    header, *rows = (_joined(parts, columns) for parts in zip(*(cells for _, cells in laid_out), strict=True))
+        share = slack / (len(columns) - served)
+        laid_out[column] = column.laid_out(column.least + share + ROUNDING)
+        slack -= sum(laid_out[column].widths()) - column.least
+    parts = [laid_out[column] for column in columns]
+    header, *rows = (_joined(row, columns) for row in zip(*(part.rows for part in parts), strict=True))
     return Grid(
-        [part for parts, _ in laid_out for part in parts],
+        [column for part in parts for column in part.columns],
         [Row(cells, opens_group=first) for cells, first in zip(rows, opens, strict=True)],
         Row(header) if any(map(any, header)) else None,
+        is_table=True,
     ).without_empty_columns()
 
 
-def _joined(parts: Sequence[list[Cell]], columns: Sequence[_Column]) -> list[Cell]:
+def _joined(parts: Sequence[Row], columns: Sequence[_Column]) -> list[Cell]:
     """The cells of a row. What follows a chain stands beside its end."""
     cells: list[Cell] = []
     end = 0
     for part, column in zip(parts, columns, strict=True):
-        above: Cell = [[]] * (end - len(part[0]))
-        cells += [above + cell for cell in part]
+        above: Cell = [[]] * (end - len(part.cells[0]))
+        cells += [above + cell for cell in part.cells]
         end = len(cells[-1]) if column.align == "=" else end
     return cells
 
@@ -152,4 +155,4 @@ def _records(keys: Sequence[_Column], others: Sequence[_Column], printer: Printe
         ]
         cells = [hanging(entry, printer.room, printer.indent) for entry in entries]
         rows += [Row([cell], opens_group=not index) for index, cell in enumerate(cells)]
-    return Grid([Column("l")], rows)
+    return Grid([Column("l")], rows, is_table=True)
