@@ -61,7 +61,7 @@ class Iterates:
         """The first decision of a horizon and the best of Q_k; after value iteration, the actions greedy for V_k."""
         question = self.question
         from_q = question.horizon is not None or (question.of_q and self.last.k)
-        return self.last.best(question.order) if from_q else self.last.greedy(question.order)
+        return (self.last if from_q else self.last.looking_ahead()).best(question.order)
 
     @property
     def plan(self) -> Plan:
@@ -130,7 +130,7 @@ class Iterates:
         change = decimal(fmpq(*latest.largest_change()), 6)
         message = f"θ was not met in {latest.k:,} sweeps, the most that are tried: a value still changes by about {change}."
         if question.is_total:
-            plan = [actions[0] for actions in latest.greedy(question.order)]
+            plan = [actions[0] for actions in latest.looking_ahead().best(question.order)]
             rows = process.mixing(question.policy) if question.policy else process.following(plan)
             for phases in Total(process, rows).swinging_classes[:1]:
                 message += f" The values oscillate round the cycle {cycle_text(question, phases)}."

@@ -12,7 +12,7 @@ from exactmdp.exact.formula import Unbounded, Value
 from exactmdp.exact.order import Beside, Order, Span, pieces
 from exactmdp.exact.ring import Ring
 from exactmdp.exact.roots import Root
-from exactmdp.solvers.policy_iteration import compare_actions
+from exactmdp.solvers.policy_iteration import Candidates, compare_actions, winners
 from exactmdp.solvers.regions import Region
 
 
@@ -104,13 +104,20 @@ def _meet(ring: Ring, point: Root, ours: Value, best: Value) -> bool:
 
 
 def _deviation(evaluation: PolicyValue, beyond: Region, point: Root | None, side: int) -> Deviation | None:
-    """A change of one action that improves the policy just past a point; else one that the optimum makes there."""
+    """An action that improves the policy just past a point; else one that the optimum takes there instead."""
     question = evaluation.question
     assert question.policy is not None
-    plan = [next(iter(mix), 0) for mix in question.policy]
-    improved = compare_actions(
-        plan, evaluation.worth, Beside(question.model.minimises, question.span, point, side)
-    ).improved
+    order = Beside(question.model.minimises, question.span, point, side)
+    # In a state that mixes, the mix's worst action is the one to beat.
+    worst = Beside(not question.model.minimises, question.span, point, side)
+    among: Candidates = [list(mix) or [0] for mix in question.policy]
+    for test in evaluation.worth.tests(order)[:2]:
+        among = [
+            winners(scores, actions, actions[0], worst)
+            for scores, actions in zip(test(among), among, strict=True)
+        ]
+    plan = [actions[0] for actions in among]
+    improved = compare_actions(plan, evaluation.worth, order).improved
     changes = (
         Deviation(state, action)
         for other in (improved, beyond.plan)

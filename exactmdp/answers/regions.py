@@ -36,6 +36,7 @@ class Regions:
 
     def __init__(self, question: Question) -> None:
         self.question, self.symbol = question, question.symbols[0]
+        self._at_ends: dict[int, AtPoint] = {}
         self.sweeps = question.sweeps if question.horizon is None else question.horizon
         if self.sweeps is None:
             found = optimal_regions(
@@ -111,9 +112,17 @@ class Regions:
         except ZeroDivisionError:
             return False
 
-    @cached_property
+    def at_end(self, point: Root) -> AtPoint:
+        """What holds at a threshold, or at an end of the range."""
+        if self.stops_short_of_one and point == ONE:
+            return AtPoint(point, fault="The range stops short of 1.")
+        if id(point) not in self._at_ends:
+            self._at_ends[id(point)] = self.at(point, next(r for r in self.regions if point in r.span))
+        return self._at_ends[id(point)]
+
+    @property
     def at_thresholds(self) -> list[AtPoint]:
-        return [self.at(point, region) for point, region in zip(self.thresholds, self.regions, strict=False)]
+        return [self.at_end(point) for point in self.thresholds]
 
     @cached_property
     def special_points(self) -> list[tuple[Region, AtPoint]]:

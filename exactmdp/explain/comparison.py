@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from exactmdp.document.blocks import Block, Emphasis, Inline, Strong, Table, Text
-from exactmdp.document.maths import Bold, Chain, Expr, Known, Name, Row
+from exactmdp.document.maths import Bold, Chain, Expr, Name
 from exactmdp.exact.formula import Unbounded, Value
 from exactmdp.explain.evaluation import Values
 from exactmdp.explain.numerals import WORKING_BITS
@@ -54,9 +54,19 @@ def worked_table(voice: Voice, comparison: Comparison, states: Sequence[int]) ->
                 chain = Chain(numerals.exact(score))
             wins = comparison.best is not None and action in comparison.best[state] and len(scores) > 1
             current = comparison.current is not None and comparison.current[state] == action
-            label: list[Inline] = [voice.action(state, action), *([" ", Emphasis("(current)")] if current else [])]
+            label: list[Inline] = [
+                voice.action(state, action),
+                *([" ", Emphasis("(current)")] if current else []),
+            ]
             verdict = [_verdict(voice, comparison, state, action) if wins else []] if comparison.best else []
-            rows.append([[voice.state(state)] if not action else [], label, [_bold(chain) if wins else chain], *verdict])
+            rows.append(
+                [
+                    [voice.state(state)] if not action else [],
+                    label,
+                    [_bold(chain) if wins else chain],
+                    *verdict,
+                ]
+            )
         groups.append(rows)
     header: list[Text] = [[voice.s], [voice.a], [comparison.heading], *([[]] if comparison.best else [])]
     return Table(header, groups, "ll=l"[: len(header)], keys=2)
@@ -91,7 +101,9 @@ def score_table(voice: Voice, comparison: Comparison, states: Sequence[int]) -> 
         winners = comparison.best[state] if comparison.best and len(scores[state]) > 1 else ()
         shown = (numerals.separating(scores[state]).cell(score) for score in scores[state])
         return {
-            model.actions[state][a].name: [(_bold(cell) if isinstance(cell, Chain) else Bold(cell)) if a in winners else cell]
+            model.actions[state][a].name: [
+                (_bold(cell) if isinstance(cell, Chain) else Bold(cell)) if a in winners else cell
+            ]
             for a, cell in enumerate(shown)
         }
 
@@ -105,13 +117,24 @@ def score_table(voice: Voice, comparison: Comparison, states: Sequence[int]) -> 
     extra = len(decision(states[0]))
     if len(names) <= MAX_ACTION_COLUMNS:
         header: list[Text] = [[voice.s], *([Name(name, "action")] for name in names), *[[]] * extra]
-        rows = [[[voice.state(s)], *(found.get(name, []) for name in names), *decision(s)] for s in states for found in [cells(s)]]
+        rows = [
+            [[voice.state(s)], *(found.get(name, []) for name in names), *decision(s)]
+            for s in states
+            for found in [cells(s)]
+        ]
         return Table(header, [rows], "l" + "r" * len(names) + "l" * extra)
     groups = [
         [
-            [[voice.state(s)] if not a else [], [Name(name, "action")], cell, *(decision(s) if not a else [[]] * extra)]
+            [
+                [voice.state(s)] if not a else [],
+                [Name(name, "action")],
+                cell,
+                *(decision(s) if not a else [[]] * extra),
+            ]
             for a, (name, cell) in enumerate(cells(s).items())
         ]
         for s in states
     ]
-    return Table([[voice.s], [voice.a], [comparison.heading], *[[]] * extra], groups, "llr" + "l" * extra, keys=2)
+    return Table(
+        [[voice.s], [voice.a], [comparison.heading], *[[]] * extra], groups, "llr" + "l" * extra, keys=2
+    )

@@ -7,7 +7,7 @@ from flint import fmpq
 from exactmdp.answers.question import Question
 from exactmdp.answers.stationary import Optimum, Stationary
 from exactmdp.document.blocks import Block, Paragraph, Text
-from exactmdp.document.maths import Expr, Known, Row, Symbol, equal
+from exactmdp.document.maths import Expr, Known, Row, Symbol
 from exactmdp.exact.formula import Unbounded, Value
 from exactmdp.exact.order import Order
 from exactmdp.explain.evaluation import Evaluator, is_stochastic, solution
@@ -40,13 +40,26 @@ def loops_text(voice: Voice, policy: Policy, worth: Total, order: Order) -> Text
     for closed in classes[:MAX_LOOPS_NAMED]:
         value, gain = worth.value(closed[0], order), worth.gain(closed[0])
         if gain:
-            rate = voice.numerals.stated(voice.numerals.exact(gain), gain) if isinstance(gain, fmpq) else voice.number(gain)
+            rate = (
+                voice.numerals.stated(voice.numerals.exact(gain), gain)
+                if isinstance(gain, fmpq)
+                else voice.number(gain)
+            )
             mean = "" if len(closed) == 1 else " on average"
-            fate = say("which {} {} a step{}, so the total there is {}", verb, rate, mean, "+∞" if value is Unbounded.PLUS else "−∞")
+            fate = say(
+                "which {} {} a step{}, so the total there is {}",
+                verb,
+                rate,
+                mean,
+                "+∞" if value is Unbounded.PLUS else "−∞",
+            )
         elif is_free(voice, policy, closed):
             fate = say("which {} nothing, so the total there is 0", verb)
         elif value is Unbounded.NO_LIMIT:
-            fate = say("whose {}s cancel on each turn, so the sum there oscillates and has no limit", voice.payoff_word)
+            fate = say(
+                "whose {}s cancel on each turn, so the sum there oscillates and has no limit",
+                voice.payoff_word,
+            )
         else:
             fate = say("whose {}s average 0, so the sum there settles", voice.payoff_word)
         found.append(say("The run never leaves {}, {}.", loop_name(voice, worth, closed), fate))
@@ -63,10 +76,14 @@ def is_plain(voice: Voice, policy: Policy, worth: Total) -> bool:
     chain = worth.chain
     if not all(worth.gain(closed[0]) or is_free(voice, policy, closed) for closed in chain.classes):
         return False
-    return not any(chain.gain[t] for state in voice.model.live if not chain.gain[state] for t in chain.graph[state])
+    return not any(
+        chain.gain[t] for state in voice.model.live if not chain.gain[state] for t in chain.graph[state]
+    )
 
 
-def total_evaluation(evaluator: Evaluator, policy: Policy, of: Functions, worth: Total, order: Order, defined: set[str]) -> list[Block]:
+def total_evaluation(
+    evaluator: Evaluator, policy: Policy, of: Functions, worth: Total, order: Order, defined: set[str]
+) -> list[Block]:
     """The working for a policy under which some run never ends. `defined` notes what has been introduced."""
     voice = evaluator.voice
 
@@ -77,19 +94,34 @@ def total_evaluation(evaluator: Evaluator, policy: Policy, of: Functions, worth:
     loops = loops_text(voice, policy, worth, order)
     if is_plain(voice, policy, worth):
         drawn_in = [
-            say("From {} the expected {} per step stays {} 0 in the long run, so the total is {} too.", voice.states(states), voice.payoff_word, side, sign)
+            say(
+                "From {} the expected {} per step stays {} 0 in the long run, so the total is {} too.",
+                voice.states(states),
+                voice.payoff_word,
+                side,
+                sign,
+            )
             for infinite, side, sign in ((Unbounded.PLUS, "above", "+∞"), (Unbounded.MINUS, "below", "−∞"))
             if (states := [state for state in outside if value(state) is infinite])
         ]
         finite = [state for state in outside if not isinstance(value(state), Unbounded)]
-        return [Paragraph(sentences([loops, *drawn_in]), "Runs that never end."), *evaluator.blocks(policy, of, value, finite)]
+        return [
+            Paragraph(sentences([loops, *drawn_in]), "Runs that never end."),
+            *evaluator.blocks(policy, of, value, finite),
+        ]
     introduction = [] if "long run" in defined else definitions(voice, is_stochastic(policy), LONG_RUN_TAGS)
     defined.add("long run")
     return [
-        paragraph("{} Here (1) does not fix the values, so we look at the long run.", loops, lead="Runs that never end."),
+        paragraph(
+            "{} Here (1) does not fix the values, so we look at the long run.",
+            loops,
+            lead="Runs that never end.",
+        ),
         *introduction,
         *LongRun(voice, policy, worth, tags=LONG_RUN_TAGS).blocks(),
-        paragraph("The total is infinite where the gain is not 0. Elsewhere it is the bias, unless the sum oscillates:"),
+        paragraph(
+            "The total is infinite where the gain is not 0. Elsewhere it is the bias, unless the sum oscillates:"
+        ),
         *solution(voice, [(Known(of.v(state), value(state)), value(state)) for state in listed_live(voice)]),
     ]
 
@@ -111,7 +143,9 @@ def greedy_warning(voice: Voice, question: Question, last: Round) -> Text:
     plan = [next((a for a in staying.get(s, ()) if a != taken), taken) for s, taken in enumerate(last.plan)]
     other = Total(process, process.following(plan))
     for state in other.chain.class_of:
-        if plan[state] != last.plan[state] and (worse := other.value(state, order)) != last.worth.value(state, order):
+        if plan[state] != last.plan[state] and (worse := other.value(state, order)) != last.worth.value(
+            state, order
+        ):
             return say(
                 "For one step, {}. A tie is not enough, though: with {} in state {}, the run can stay for ever in {}, and the total there is {}.",
                 *(ties, voice.action(state, plan[state]), voice.state(state)),
@@ -119,5 +153,10 @@ def greedy_warning(voice: Voice, question: Question, last: Round) -> Text:
                 "without a limit" if worse is Unbounded.NO_LIMIT else voice.number(worse),
             )
     if staying:
-        return say("For one step, {}. A policy of tied actions need not attain the values if its run never ends.", ties)
-    return say("It is not the only one: {}, and every policy of tied actions is sure to end, and optimal.", ties)
+        return say(
+            "For one step, {}. A policy of tied actions need not attain the values if its run never ends.",
+            ties,
+        )
+    return say(
+        "It is not the only one: {}, and every policy of tied actions is sure to end, and optimal.", ties
+    )

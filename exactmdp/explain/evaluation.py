@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from exactmdp.document.blocks import Block, Equations, Line, Results
-from exactmdp.document.maths import Chain, Expr, Known, Over, Product, Row, Symbol, equal, total
+from exactmdp.document.maths import Chain, Expr, Known, Over, Product, equal, total
 from exactmdp.exact.formula import Number, Unbounded, Value, symbols_of
 from exactmdp.exact.rational import ZERO
 from exactmdp.explain.notation import fill
@@ -37,7 +37,9 @@ def q_definition(voice: Voice) -> Equations:
     return Equations([Line(equal(of.q(voice.s, voice.a), voice.general_backup(of.v(voice.t))), tag="2")])
 
 
-def mixed_backup(voice: Voice, state: int, mix: Mapping[int, Number], value_of: Callable[[int], Expr]) -> Expr:
+def mixed_backup(
+    voice: Voice, state: int, mix: Mapping[int, Number], value_of: Callable[[int], Expr]
+) -> Expr:
     """One backup, or for a stochastic policy each action's backup weighted by its probability."""
     backups = {action: voice.backup(voice.model.actions[state][action], value_of) for action in mix}
     if len(mix) == 1:
@@ -83,35 +85,77 @@ class Evaluator:
             *solution(self.voice, [(unknowns[state], value(state)) for state in states]),
         ]
 
-    def _set_up(self, of: Functions, solving: Solving, changed: Sequence[Equation], kept: Sequence[str]) -> list[Block]:
+    def _set_up(
+        self, of: Functions, solving: Solving, changed: Sequence[Equation], kept: Sequence[str]
+    ) -> list[Block]:
         voice = self.voice
         letter = voice.subscripted(fill(voice.notation.unknown), voice.s)
         tags = listed(f"({tag})" for tag in kept)
-        still = ["Equation ", *tags, " still holds. "] if len(kept) == 1 else ["Equations ", *tags, " still hold. "]
+        still = (
+            ["Equation ", *tags, " still holds. "]
+            if len(kept) == 1
+            else ["Equations ", *tags, " still hold. "]
+        )
         if not changed:
             return [paragraph("Write {} for {}. {}", letter, of.v(voice.s), still, lead="Set up.")]
-        rest = "" if not kept else " for the state that changed" if len(changed) == 1 else " for the states that changed"
+        rest = (
+            ""
+            if not kept
+            else " for the state that changed"
+            if len(changed) == 1
+            else " for the states that changed"
+        )
         cleared = any(row.note for row in solving.collected(changed).rows)
         return [
-            prompt("Write {} for {}. {}Put the numbers into (1){}:", letter, of.v(voice.s), still if kept else "", rest, lead="Set up."),
+            prompt(
+                "Write {} for {}. {}Put the numbers into (1){}:",
+                letter,
+                of.v(voice.s),
+                still if kept else "",
+                rest,
+                lead="Set up.",
+            ),
             Equations([Line(equation.written) for equation in changed]),
             prompt("Clear the fractions and collect the unknowns:" if cleared else "Collect the unknowns:"),
             solving.collected(changed),
         ]
 
-    def _sample(self, policy: Policy, of: Functions, value: Values, unknowns: Mapping[int, Known]) -> list[Block]:
+    def _sample(
+        self, policy: Policy, of: Functions, value: Values, unknowns: Mapping[int, Known]
+    ) -> list[Block]:
         voice = self.voice
         worked = [state for state in voice.worked(list(unknowns)) if state in unknowns]
         before, self._stated = self._stated, {s: self._equation(s, policy, unknowns, value) for s in worked}
-        changed = [s for s in worked if voice.style.states or s not in before or before[s].zero != self._stated[s].zero]
+        changed = [
+            s
+            for s in worked
+            if voice.style.states or s not in before or before[s].zero != self._stated[s].zero
+        ]
         letter = voice.subscripted(fill(voice.notation.unknown), voice.s)
         if not changed:
-            return [paragraph("Write {} for {}, and solve the equations (1) again.", letter, of.v(voice.s), lead="Evaluate.")]
+            return [
+                paragraph(
+                    "Write {} for {}, and solve the equations (1) again.",
+                    letter,
+                    of.v(voice.s),
+                    lead="Evaluate.",
+                )
+            ]
         needed = sorted({unknown for state in worked for unknown in (state, *self._stated[state].zero.terms)})
         return [
-            prompt("Write {} for {}. In {}, equation (1) reads:", letter, of.v(voice.s), voice.states(changed), lead="Evaluate."),
+            prompt(
+                "Write {} for {}. In {}, equation (1) reads:",
+                letter,
+                of.v(voice.s),
+                voice.states(changed),
+                lead="Evaluate.",
+            ),
             Equations([Line(self._stated[state].written) for state in changed]),
-            prompt("The other states have equations of the same kind. Solved together, they give:" if len(unknowns) > len(worked) else "This gives:"),
+            prompt(
+                "The other states have equations of the same kind. Solved together, they give:"
+                if len(unknowns) > len(worked)
+                else "This gives:"
+            ),
             *solution(voice, [(unknowns[state], value(state)) for state in needed]),
         ]
 
@@ -119,7 +163,11 @@ class Evaluator:
         voice = self.voice
         right = mixed_backup(voice, state, policy[state], lambda t: unknowns.get(t) or voice.number(value(t)))
         step = voice.model.mixed(state, policy[state])
-        settled = {t: Linear(v, {}) for t in step.successors if t not in unknowns and not isinstance(v := value(t), Unbounded)}
+        settled = {
+            t: Linear(v, {})
+            for t in step.successors
+            if t not in unknowns and not isinstance(v := value(t), Unbounded)
+        }
         future = Linear(ZERO, step.successors).substituted(settled).scaled(voice.discount)
         written = Chain(unknowns[state], (("=", right),))
         return fixed_point(state, written, Linear(step.payoff + future.constant, future.terms), "")

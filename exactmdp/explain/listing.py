@@ -42,26 +42,40 @@ def in_words(voice: Voice, actions: Actions) -> list[Inline]:
         groups.setdefault(tuple(voice.model.actions[state][a].name for a in actions[state]), []).append(state)
     if len(groups) == 1 and len(voice.model.live) > 2:
         return say("{} in every state", voice.actions(voice.model.live[0], actions[voice.model.live[0]]))
-    parts = [say("{} in {}", voice.actions(states[0], actions[states[0]]), voice.states(states)) for states in groups.values()]
+    parts = [
+        say("{} in {}", voice.actions(states[0], actions[states[0]]), voice.states(states))
+        for states in groups.values()
+    ]
     return listed(parts, ", and " if any(len(states) > 1 for states in groups.values()) else " and ")
 
 
 def mix_text(voice: Voice, policy: Policy, state: int) -> Text:
     if len(policy[state]) == 1:
         return voice.actions(state, list(policy[state]))
-    return listed((say("{} with {}", voice.action(state, a), voice.number(p)) for a, p in policy[state].items()), ", ", most=99)
+    return listed(
+        (say("{} with {}", voice.action(state, a), voice.number(p)) for a, p in policy[state].items()),
+        ", ",
+        most=99,
+    )
 
 
-def values_listing(voice: Voice, name: Callable[[int], Expr], value: Values, actions: Actions | None = None) -> list[Block]:
+def values_listing(
+    voice: Voice, name: Callable[[int], Expr], value: Values, actions: Actions | None = None
+) -> list[Block]:
     """Every value, with each state's actions unless the model is small enough to give those in words."""
     states = listed_states(voice)
     values = [value(state) for state in states]
     if fits_in_words(voice) or symbols_of(values):
-        blocks = solution(voice, [(Known(name(s), v), v) for s, v in zip(states, values, strict=True)]) if states else []
+        blocks = (
+            solution(voice, [(Known(name(s), v), v) for s, v in zip(states, values, strict=True)])
+            if states
+            else []
+        )
     else:
         numerals = voice.numerals.sharing(values)
         rows: list[list[Text]] = [
-            [[voice.state(s)], [numerals.stated(Known(name(s), v), v)]] for s, v in zip(states, values, strict=True)
+            [[voice.state(s)], [numerals.stated(Known(name(s), v), v)]]
+            for s, v in zip(states, values, strict=True)
         ]
         header: list[Text] = [["state"], ["value"]]
         if actions is not None:
@@ -70,15 +84,26 @@ def values_listing(voice: Voice, name: Callable[[int], Expr], value: Values, act
                 row.insert(1, voice.actions(state, actions[state]) if voice.model.actions[state] else [])
         blocks = [Table(header, [rows], "ll="[-len(header) :])]
     shortened = any(isinstance(v, fmpq) and not voice.numerals.is_readable(v, RESULT_BITS) for v in values)
-    return [*blocks, *omissions(voice, shortened and voice.style.numbers == "auto"), *grid_figure(voice, value, actions)]
+    return [
+        *blocks,
+        *omissions(voice, shortened and voice.style.numbers == "auto"),
+        *grid_figure(voice, value, actions),
+    ]
 
 
 def omissions(voice: Voice, shortened: bool = False) -> list[Paragraph]:
     notes: list[Inline] = []
     if not voice.style.states and (more := len(voice.model.live) - len(listed_states(voice))):
-        notes += say("The other {} are left out: {} lists them all, and {} works one through. ", counted(more, "state"), Code("--steps none"), Code("--state"))
+        notes += say(
+            "The other {} are left out: {} lists them all, and {} works one through. ",
+            counted(more, "state"),
+            Code("--steps none"),
+            Code("--state"),
+        )
     if shortened:
-        notes += say("Fractions too long to read are rounded here; {} writes them out.", Code("--numbers fractions"))
+        notes += say(
+            "Fractions too long to read are rounded here; {} writes them out.", Code("--numbers fractions")
+        )
     return [Paragraph(notes)] if notes else []
 
 
@@ -86,14 +111,28 @@ def others_note(voice: Voice) -> list[Block]:
     """How to get the working that a brief derivation leaves out."""
     if voice.steps == "full" or voice.style.states or len(voice.model.live) == 1:
         return []
-    return [paragraph("For the working in another state use {}, and for all of it {}.", Code("--state"), Code("--steps full"))]
+    return [
+        paragraph(
+            "For the working in another state use {}, and for all of it {}.",
+            Code("--state"),
+            Code("--steps full"),
+        )
+    ]
 
 
 def ties_text(voice: Voice, plan: Sequence[int], best: Actions) -> list[Inline]:
     """In state 1, b ties with a."""
     parts = [
-        say("{} {} with {} in state {}", voice.actions(s, others, " and "), "ties" if len(others) == 1 else "tie", voice.action(s, plan[s]), voice.state(s))
+        say(
+            "{} {} with {} in state {}",
+            voice.actions(s, others, " and "),
+            "ties" if len(others) == 1 else "tie",
+            voice.action(s, plan[s]),
+            voice.state(s),
+        )
         for s in voice.model.live
         if (others := [action for action in best[s] if action != plan[s]])
     ]
-    return say("actions tie in {}", counted(len(parts), "state")) if len(parts) > 4 else listed(parts, ", and ")
+    return (
+        say("actions tie in {}", counted(len(parts), "state")) if len(parts) > 4 else listed(parts, ", and ")
+    )

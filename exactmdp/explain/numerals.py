@@ -20,7 +20,8 @@ from exactmdp.document.maths import (
     Product,
     Row,
     Symbol,
-    equal, product,
+    equal,
+    product,
 )
 from exactmdp.exact.formula import Formula, Number, Unbounded, Value
 from exactmdp.exact.rational import decimal, decimal_places, magnitude

@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 
 from exactmdp.answers.stationary import Optimum, Stationary, textbook_rounds
-from exactmdp.document.blocks import Block, Document, Emphasis, Equations, Line, Paragraph, Section, Text
-from exactmdp.document.maths import Known, equal
-from exactmdp.exact.formula import Unbounded
+from exactmdp.document.blocks import Block, Document, Emphasis, Paragraph, Section, Text
+from exactmdp.document.maths import equal
 from exactmdp.explain.comparison import Comparison, score_table
 from exactmdp.explain.evaluation import bellman_equation, q_definition
-from exactmdp.explain.listing import fits_in_words, in_words, listed_live, others_note, ties_text, values_listing
+from exactmdp.explain.listing import (
+    fits_in_words,
+    in_words,
+    listed_live,
+    others_note,
+    ties_text,
+    values_listing,
+)
 from exactmdp.explain.model import model_section
 from exactmdp.explain.prose import listed, paragraph, prompt, say, sentences
 from exactmdp.explain.rounds import Working
@@ -26,20 +32,35 @@ def optimum_document(voice: Voice, answer: Optimum) -> Document:
         working, rounds = Working(voice, question), list(textbook_rounds(question))
         sections = [optimal_model_section(voice, answer), _method(voice, answer)]
         for number, current in enumerate(rounds):
-            sections.append(working.section(number, current, _stop(voice, answer, number, current) if current is rounds[-1] else ()))
-    task = say("{}, find an optimal policy and its {} by policy iteration.", setting(voice, question), quantity(voice, question))
+            sections.append(
+                working.section(
+                    number, current, _stop(voice, answer, number, current) if current is rounds[-1] else ()
+                )
+            )
+    task = say(
+        "{}, find an optimal policy and its {} by policy iteration.",
+        setting(voice, question),
+        quantity(voice, question),
+    )
     return document(voice, "Policy iteration", task, optimum_summary(voice, answer), sections)
 
 
 def optimal_model_section(voice: Voice, answer: Optimum) -> Section:
-    return model_section(voice, answer.question.settings, voice.model.policy_of(answer.plan), "the optimal policy")
+    return model_section(
+        voice, answer.question.settings, voice.model.policy_of(answer.plan), "the optimal policy"
+    )
 
 
 def optimum_summary(voice: Voice, answer: Optimum) -> list[Block]:
     question, model = answer.question, voice.model
     # With no discount, a tied action is not always safe to take for ever.
-    shown = [[action] for action in answer.plan] if question.gamma == 1 and fits_in_words(voice) else answer.best
-    shown = [sorted(actions, key=lambda action: action != taken) for actions, taken in zip(shown, answer.plan, strict=True)]
+    shown = (
+        [[action] for action in answer.plan] if question.gamma == 1 and fits_in_words(voice) else answer.best
+    )
+    shown = [
+        sorted(actions, key=lambda action: action != taken)
+        for actions, taken in zip(shown, answer.plan, strict=True)
+    ]
     if model.is_reward_process or not model.live:
         opening = say("{} there is nothing to choose.", setting(voice, question))
     elif fits_in_words(voice):
@@ -70,38 +91,80 @@ def stationary_summary(
         loops = summary_of_loops(voice, answer)
     closing = f"The {best}{quantity(voice, question)}{unit(voice)} is:"
     of = voice.optimal if question.policy is None else voice.of_policy(voice.pi)
-    return [Paragraph(sentences([opening, loops, closing]), "Result."), *values_listing(voice, of.v, answer.value, actions)]
+    return [
+        Paragraph(sentences([opening, loops, closing]), "Result."),
+        *values_listing(voice, of.v, answer.value, actions),
+    ]
 
 
 def q_section(voice: Voice, answer: Stationary) -> list[Section]:
     """Q on its own, for an answer with no steps."""
     states = listed_live(voice)
-    if answer.question.average or voice.model.is_reward_process or not states or len(states) < len(voice.model.live) > BRIEF_STATES and not voice.style.states:
+    if (
+        answer.question.average
+        or voice.model.is_reward_process
+        or not states
+        or len(states) < len(voice.model.live) > BRIEF_STATES
+        and not voice.style.states
+    ):
         return []
     of = voice.optimal if isinstance(answer, Optimum) else voice.of_policy(voice.pi)
     best = answer.best if isinstance(answer, Optimum) else None
-    table = score_table(voice, Comparison(of.q(voice.s, voice.a), answer.q, lambda state, action: None, best), states)
-    opening = prompt("{}, the worth of taking {} once{}:", of.q(voice.s, voice.a), voice.a, " and acting optimally after that" if best else " and then following the policy")
+    table = score_table(
+        voice, Comparison(of.q(voice.s, voice.a), answer.q, lambda state, action: None, best), states
+    )
+    opening = prompt(
+        "{}, the worth of taking {} once{}:",
+        of.q(voice.s, voice.a),
+        voice.a,
+        " and acting optimally after that" if best else " and then following the policy",
+    )
     return [Section(["The actions compared"], [opening, table])]
 
 
 def _method(voice: Voice, answer: Optimum) -> Section:
     question, model = answer.question, voice.model
-    order = say("; we list its choices in the order {}", listed(map(voice.state, model.live), ", ")) if fits_in_words(voice) and len(model.live) > 1 else ""
-    policy = say("A policy {} chooses one action in each state{}. Policy iteration alternates two steps.", voice.pi, order)
+    order = (
+        say("; we list its choices in the order {}", listed(map(voice.state, model.live), ", "))
+        if fits_in_words(voice) and len(model.live) > 1
+        else ""
+    )
+    policy = say(
+        "A policy {} chooses one action in each state{}. Policy iteration alternates two steps.",
+        voice.pi,
+        order,
+    )
     rule = "On a tie it keeps the current action, or else takes the first of the best. We stop when no action changes."
     if question.average:
         from exactmdp.explain.average import average_method
 
         return Section(["The method"], [Paragraph(policy), *average_method(voice, rule)], given=True)
     of = voice.of_policy(voice.pi)
-    ending = " With no discount this works where the run is sure to end; a run that never ends needs a closer look." if question.is_total else ""
+    ending = (
+        " With no discount this works where the run is sure to end; a run that never ends needs a closer look."
+        if question.is_total
+        else ""
+    )
     blocks: list[Block] = [
-        paragraph("{} {} finds the {} {} from one linear equation per state:", policy, Emphasis("Evaluation"), quantity(voice, question), of.name),
+        paragraph(
+            "{} {} finds the {} {} from one linear equation per state:",
+            policy,
+            Emphasis("Evaluation"),
+            quantity(voice, question),
+            of.name,
+        ),
         bellman_equation(voice),
-        paragraph("{} prices the plan “take {} once, then follow {}”,", Emphasis("Improvement"), voice.a, voice.pi),
+        paragraph(
+            "{} prices the plan “take {} once, then follow {}”,", Emphasis("Improvement"), voice.a, voice.pi
+        ),
         q_definition(voice),
-        paragraph("and picks in each state an action with the {} {}. {}{}", voice.by_sense("largest", "smallest"), of.q(voice.s, voice.a), rule, ending),
+        paragraph(
+            "and picks in each state an action with the {} {}. {}{}",
+            voice.by_sense("largest", "smallest"),
+            of.q(voice.s, voice.a),
+            rule,
+            ending,
+        ),
     ]
     return Section(["The method"], blocks, given=True)
 
@@ -120,9 +183,17 @@ def _stop(voice: Voice, answer: Optimum, number: int, last: Round) -> list[Block
         reason = say("and no loop of tied actions is worth staying in. Hence {} is optimal.", name)
         ties: Text = greedy_warning(voice, question, last)
     else:
-        reason = say("which is the Bellman optimality equation. Its only solution is {}, so {} is optimal.", voice.optimal.name, name)
+        reason = say(
+            "which is the Bellman optimality equation. Its only solution is {}, so {} is optimal.",
+            voice.optimal.name,
+            name,
+        )
         tied = ties_text(voice, last.plan, last.best)
-        ties = say("It is not the only one: {}, and any choice among tied actions is optimal.", tied) if tied else []
+        ties = (
+            say("It is not the only one: {}, and any choice among tied actions is optimal.", tied)
+            if tied
+            else []
+        )
     attaining = last.worth.attaining(last.best, question.order)
     unique = f"Each {voice.by_sense('maximum', 'minimum')} is attained by one action only, so no other policy is optimal."
     closing = ties or (unique if all(len(actions) == 1 for actions in attaining) else "")

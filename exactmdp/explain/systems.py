@@ -29,7 +29,9 @@ class Linear(NamedTuple):
             constant += coefficient * inner.constant
             for other, factor in inner.terms.items():
                 terms[other] = terms.get(other, ZERO) + coefficient * factor
-        return Linear(constant, {unknown: coefficient for unknown, coefficient in sorted(terms.items()) if coefficient})
+        return Linear(
+            constant, {unknown: coefficient for unknown, coefficient in sorted(terms.items()) if coefficient}
+        )
 
     def scaled(self, factor: Number) -> "Linear":
         return Linear(self.constant * factor, {unknown: c * factor for unknown, c in self.terms.items()})
@@ -60,7 +62,9 @@ def tag_of(place: int, version: int = 0) -> str:
 class Solving:
     """Equations in `unknowns`, each of which carries its value in the solution."""
 
-    def __init__(self, numerals: Numerals, unknowns: Mapping[int, Known], equations: Sequence[Equation]) -> None:
+    def __init__(
+        self, numerals: Numerals, unknowns: Mapping[int, Known], equations: Sequence[Equation]
+    ) -> None:
         self.numerals, self.unknowns, self.equations = numerals, unknowns, equations
 
     def collected(self, shown: Sequence[Equation]) -> System:
@@ -72,7 +76,9 @@ class Solving:
             left = total(*(self.numerals.times(c, self.unknowns[unknown]) for unknown, c in terms.items()))
             times = Row((Symbol("("), Symbol("×"), self.numerals.exact(fmpq(multiplier)), Symbol(")")))
             chain = Chain(left, (("=", self.numerals.exact(-constant)),))
-            rows.append(SystemRow(chain, [column[u] for u in terms], equation.tag, [times] if multiplier != 1 else ()))
+            rows.append(
+                SystemRow(chain, [column[u] for u in terms], equation.tag, [times] if multiplier != 1 else ())
+            )
         return System(rows)
 
     def elimination(self) -> list[Block]:
@@ -86,10 +92,16 @@ class Solving:
             pending.remove(equation)
             lines += self._solve(equation, solved)
         numbers = (number for constant, terms in solved.values() for number in (constant, *terms.values()))
-        if not all(self.numerals._replace(mode="auto").is_readable(number, RESULT_BITS) for number in numbers):
+        if not all(
+            self.numerals._replace(mode="auto").is_readable(number, RESULT_BITS) for number in numbers
+        ):
             return []
         many = len(self.equations) > 1
-        opening = "Start from the shortest equation, and put each result into the next:" if many else "Solve the equation:"
+        opening = (
+            "Start from the shortest equation, and put each result into the next:"
+            if many
+            else "Solve the equation:"
+        )
         blocks: list[Block] = [prompt(opening, lead="Eliminate." if many else "Solve."), Equations(lines)]
         if back := [self._back(unknown, found) for unknown, found in reversed(solved.items()) if found.terms]:
             blocks += [paragraph("Substitute back:"), Equations(back)]
@@ -101,7 +113,10 @@ class Solving:
         owner = equation.owner if equation.owner in open_terms else next(iter(open_terms))
         zero, source = equation.zero.scaled(fmpq(self._multiplier(equation.zero))), equation.tag
         while True:
-            start, zero = self._isolated(zero, owner, solved), zero.substituted(solved)
+            # An unknown that another substitution would bring back waits for the next line.
+            due = solved.keys() & zero.terms.keys()
+            now = {u: solved[u] for u in due if not any(u in solved[other].terms for other in due)}
+            start, zero = self._isolated(zero, owner, now), zero.substituted(now)
             if not solved.keys() & zero.terms.keys():
                 break
             zero = zero.scaled(fmpq(self._multiplier(zero)))
@@ -118,11 +133,15 @@ class Solving:
         if isinstance(own, fmpq) and own < 0:
             zero, own = zero.scaled(-ONE), -own
         left = self.numerals.times(own, self.unknowns[owner]) if own else self.numerals.exact(ZERO)
-        return Chain(left, (("=", self._shown(zero.substituted({owner: Linear(ZERO, {})}).scaled(-ONE), solved)),))
+        return Chain(
+            left, (("=", self._shown(zero.substituted({owner: Linear(ZERO, {})}).scaled(-ONE), solved)),)
+        )
 
     def _shown(self, linear: Linear, solved: Mapping[int, Linear]) -> Expr:
         terms = [
-            self.numerals.times(c, self._shown(solved[unknown], {}) if unknown in solved else self.unknowns[unknown])
+            self.numerals.times(
+                c, self._shown(solved[unknown], {}) if unknown in solved else self.unknowns[unknown]
+            )
             for unknown, c in linear.terms.items()
         ]
         return total(*([self.numerals.exact(linear.constant)] if linear.constant else []), *terms)
@@ -131,15 +150,24 @@ class Solving:
         name = self.unknowns[unknown]
         assert isinstance(name.value, fmpq | Formula)
         values = {other: self.unknowns[other].value for other in found.terms}
-        known = {u: Linear(v, {}) for u, v in values.items() if isinstance(v, fmpq) and self.numerals.is_readable(v)}
+        known = {
+            u: Linear(v, {})
+            for u, v in values.items()
+            if isinstance(v, fmpq) and self.numerals.is_readable(v)
+        }
         return Line(equal(name, self._shown(found, known), self.numerals.exact(name.value)))
 
     def _multiplier(self, zero: Linear) -> fmpz:
         """What clears the fractions. Decimals that a model was typed in are left as they are."""
         numbers = [zero.constant, *zero.terms.values()]
-        below = [n.q if isinstance(n, fmpq) else n.denominator.term_content().leading_coefficient() for n in numbers]
+        below = [
+            n.q if isinstance(n, fmpq) else n.denominator.term_content().leading_coefficient()
+            for n in numbers
+        ]
         multiplier = common_multiple(below)
-        decimals = self.numerals.mode == "decimals" or (self.numerals.in_decimals and self.numerals.mode == "auto")
+        decimals = self.numerals.mode == "decimals" or (
+            self.numerals.in_decimals and self.numerals.mode == "auto"
+        )
         return fmpz(1) if decimals and decimal_places(fmpq(1, multiplier)) is not None else fmpz(multiplier)
 
 

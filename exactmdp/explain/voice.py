@@ -34,6 +34,11 @@ class Functions(NamedTuple):
         """V without its argument."""
         return fill(self.v_template.removesuffix("(<s>)"), policy=self.label, k=self.label, s=self.voice.s)
 
+    @property
+    def q_name(self) -> Expr:
+        template = self.q_template.removesuffix("(<s>,<a>)")
+        return fill(template, policy=self.label, k=self.label, s=self.voice.s, a=self.voice.a)
+
     def v(self, state: int | Expr) -> Expr:
         argument = self.voice.argument(state) if isinstance(state, int) else state
         return fill(self.v_template, s=argument, policy=self.label, k=self.label)
@@ -126,11 +131,17 @@ class Voice:
 
     # General formulas
 
-    def payoff(self, action: Expr | None = None, successor: Expr | None = None, state: Expr | None = None) -> Expr:
+    def payoff(
+        self, action: Expr | None = None, successor: Expr | None = None, state: Expr | None = None
+    ) -> Expr:
         """R(s), R(s,a) or R(s,a,s′), as far as the model's payoffs depend on them."""
         letter = fill(self.notation.cost if self.model.minimises else self.notation.reward)
         acts = self.model.paid_per != "state" and not self.model.is_reward_process
-        return applied(letter, state or self.s, *([action or self.a] if acts else []), *([successor] if successor else [])
+        return applied(
+            letter,
+            state or self.s,
+            *([action or self.a] if acts else []),
+            *([successor] if successor else []),
         )
 
     def transition(self, action: Expr | None = None) -> Expr:

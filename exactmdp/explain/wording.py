@@ -27,14 +27,20 @@ def setting(voice: Voice, question: Question) -> list[Inline]:
         discount = say("With no discount ({})" if question.gamma == 1 else "With discount factor {}", given)
     if question.horizon is None:
         return discount
-    return say("{} and {} to go", discount, counted(question.horizon, "step" if question.policy else "decision"))
+    return say(
+        "{} and {} to go", discount, counted(question.horizon, "step" if question.policy else "decision")
+    )
 
 
 def unit(voice: Voice) -> str:
     return f", in {voice.model.unit}," if voice.model.unit else ""
 
 
-def document(voice: Voice, method: str, question: Text, summary: list[Block], sections: list[Section]) -> Document:
+def document(
+    voice: Voice, method: str, question: Text, summary: list[Block], sections: list[Section]
+) -> Document:
     title = voice.style.title or voice.model.name
     subtitle = f"{method} in exact arithmetic"
-    return Document(title or method, [subtitle if title else "In exact arithmetic"], summary, sections, question)
+    return Document(
+        title or method, [subtitle if title else "In exact arithmetic"], summary, sections, question
+    )

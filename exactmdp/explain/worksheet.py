@@ -3,7 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from exactmdp.document.blocks import (
-    Block, Document, Emphasis, Equations, Figure, Line, Paragraph, Results, Section, Space, System, Table, Text,
+    Block,
+    Document,
+    Emphasis,
+    Equations,
+    Figure,
+    Line,
+    Paragraph,
+    Results,
+    Section,
+    Space,
+    System,
+    Table,
+    Text,
 )
 from exactmdp.document.maths import Blank, Chain, Known
 
@@ -14,9 +26,13 @@ def worksheet(solution: Document) -> Document:
         for section in solution.sections
     ]
     displays = [block for block in solution.summary if not isinstance(block, Paragraph)]
-    answer = Section(["Your answer"], [*_blanked([Paragraph(["State the result."], prompt=True), Space(3), *displays])])
+    answer = Section(
+        ["Your answer"], [*_blanked([Paragraph(["State the result."], prompt=True), Space(3), *displays])]
+    )
     kept = [section for section in sections if section.blocks]
-    return Document(solution.title, ["Worksheet"], [Paragraph(solution.question, "Question.")], [*kept, answer])
+    return Document(
+        solution.title, ["Worksheet"], [Paragraph(solution.question, "Question.")], [*kept, answer]
+    )
 
 
 def _given(blocks: Sequence[Block]) -> Iterator[Block]:

@@ -43,9 +43,9 @@ class Iterate(NamedTuple):
         """The actions that attain the best Q_k."""
         return [order.best(*self.scores(state)) for state in range(len(self.process.choices))]
 
-    def greedy(self, order: Order) -> list[list[int]]:
-        """The best actions looking one step ahead to V_k."""
-        return self._replace(previous=self.values, in_place=False).best(order)
+    def looking_ahead(self) -> "Iterate":
+        """The iterate whose Q looks one step ahead to V_k, and whose best actions are greedy for it."""
+        return self._replace(k=self.k + 1, previous=self.values, in_place=False)
 
     def largest_change(self) -> Ratio:
         """max |V_k − V_{k−1}|, for iterates in numbers."""
