@@ -12,16 +12,19 @@ from math_core import LatexToMathML
 from exactmdp.document import blocks as b
 from exactmdp.render import displays, svg
 from exactmdp.render.grid import Grid, Row
+from exactmdp.render.latex_escape import SYMBOLS
 from exactmdp.render.latex_maths import LARGE, LatexPrinter, WebPrinter, source
 from exactmdp.render.names import printable
-from exactmdp.render.pieces import FORCED, Run, Style, spans, split, width
+from exactmdp.render.pieces import FORCED, GLUED, Run, Style, spans, split, width
 from exactmdp.render.prose import opening, with_lead
 from exactmdp.render.tables import tables
 
+# The prime of a maths font is raised already.
+PRINTER = WebPrinter().but(symbols=SYMBOLS | {"′": r"{\prime}"})
 # Browsers do not break MathML. So a block is laid out for a page and for a phone, and the style sheet picks.
-WIDE, NARROW = WebPrinter().but(room=46.5), WebPrinter().but(room=20)
-HEADING = WebPrinter().but(room=14)
+WIDE, NARROW, HEADING = (PRINTER.but(room=room) for room in (46.5, 20, 14))
 UNBROKEN = 11
+FRAMED_RESULTS = 12
 TAGS: dict[Style, str] = {
     "action": '<span class="action">{}</span>',
     "strong": "<strong>{}</strong>",
@@ -45,6 +48,9 @@ PAGE = """<!DOCTYPE html>
 def render(document: b.Document, *, fragment: bool = False) -> str:
     """A whole page or, as a `fragment`, one element whose styles reach nothing outside it."""
     framed = opening(document)
+    match document.summary[len(framed) :]:
+        case [b.Results(chains) as results, *_] if framed and len(chains) <= FRAMED_RESULTS:
+            framed.append(results)
     parts = [
         f"<style>\n{files('exactmdp.render').joinpath('page.css').read_text(encoding='utf-8')}</style>",
         f"<header><h1>{escape(printable(document.title))}</h1>{_prose(document.subtitle, HEADING)}</header>",
@@ -88,7 +94,7 @@ def _fitted(block: b.Paragraph | b.Equations | b.System | b.Results | b.Table, p
             return _table(displays.system(block, printer), "lines")
         case b.Results():
             return _table(
-                displays.results(block, printer.but(numbers=LARGE, room=printer.room - 1)), "results"
+                displays.results(block, printer.but(numbers=LARGE, room=printer.room - 2)), "results"
             )
     return "\n".join(_table(grid, "ruled") for grid in tables(block, printer))
 
@@ -104,13 +110,15 @@ def _wrappable(run: Run) -> str:
         return " " + (_wrappable(run[1:]) if run[1:] else "")
     if len(run) == 1 or not any(piece.is_maths for piece in run):
         return _inline(run)
-    if width(run) <= UNBROKEN and not any(piece.text == " " and not piece.is_maths for piece in run):
+    cost = min(piece.cost for piece in run[1:])
+    short = width(run) <= (NARROW.room - 2 if cost == GLUED else UNBROKEN)
+    if short and not any(piece.text == " " and not piece.is_maths for piece in run):
         return (
             _inline(run)
             if all(piece.is_maths for piece in run)
             else f'<span class="whole">{_inline(run)}</span>'
         )
-    return "".join(map(_wrappable, split(run, min(piece.cost for piece in run[1:]))))
+    return "".join(map(_wrappable, split(run, cost)))
 
 
 def _inline(run: Run, displayed: bool = False) -> str:

@@ -16,10 +16,11 @@ from exactmdp.render.pieces import Run, fill
 PAGES = {
     "article": (Page(46.5, 28, "article"), Page(32.5, 28, "article")),
     "two-column": (Page(24, 26, "two-column"), Page(22, 24, "two-column")),
-    "beamer": (Page(39.8, 18, "beamer"), Page(30.5, 19.5, "beamer")),
+    "beamer": (Page(39.8, 17.5, "beamer"), Page(30.5, 19.5, "beamer")),
 }
 # What a slide holds beyond its tallest display: a lead-in, or a second line of title.
 LEAD_IN = 3.2
+TITLE_HEIGHT, TITLE_LINE = 3.8, 1.8
 # How much wider than the text a heading may be, in bold at its size.
 TITLE, HEADING, FRAME_TITLE = 2.1, 1.75, 1.45
 
@@ -78,8 +79,13 @@ def render(
 
 
 def _smaller(page: Page) -> str:
-    """Smaller type where the user's lines are too short for the formulas."""
-    return "".join(rf"\ifdim\linewidth<{page.width:g}em{size}\fi" for size in (r"\small", r"\footnotesize"))
+    """Smaller type where the user's lines are too short, or the slides too low."""
+    tests = [rf"\linewidth<{page.width:g}em"]
+    if page.kind == "beamer":
+        tests.append(rf"\textheight<{page.tallest + LEAD_IN + TITLE_HEIGHT:g}em")
+    return "\n".join(
+        "".join(rf"\ifdim{test}{size}\fi" for test in tests) for size in (r"\small", r"\footnotesize")
+    )
 
 
 def _printed(text: Text, page: Page, room: float) -> Run:
@@ -122,7 +128,7 @@ def _titled(title: Text, subtitle: Text, content: list[Slab], page: Page, room: 
     lines = fill(_printed(title, page, room - 2), room)
     heading = fixed_lines(lines) if len(lines) <= 2 else in_text_mode(fill(lines[0], room - 2)[0]) + r" \dots"
     opening = [Paragraph(text) for text in (title if len(lines) > 2 else (), subtitle) if text]
-    height = page.tallest + LEAD_IN - 1.8 * (len(lines) == 2)
+    height = page.tallest + LEAD_IN - TITLE_LINE * (len(lines) == 2)
     groups = _kept_together([*slabs(opening, page), *content], height)
     for frame in packed(groups, _height, height):
         yield environment(

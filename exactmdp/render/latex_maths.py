@@ -44,6 +44,7 @@ class LatexPrinter(Printer):
     numbers = SMALL
     formulas = LARGE
     limits = True
+    symbols = SYMBOLS
 
     def for_prose(self) -> Self:
         return self.but(numbers="", formulas="", limits=False)
@@ -62,7 +63,7 @@ class LatexPrinter(Printer):
             case Symbol(glyph) if glyph in SYMBOLS or (
                 glyph.isascii() and glyph not in set(OUTSIDE_TEXT) - {*"[]"}
             ):
-                command = SYMBOLS.get(glyph, glyph)
+                command = self.symbols.get(glyph, glyph)
                 if not glyph.isalpha():
                     return Piece(command, symbol_width(glyph))
                 return self._weighted(command, symbol_width(glyph), r"\boldsymbol")

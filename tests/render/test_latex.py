@@ -36,6 +36,7 @@ def test_documents_compile_and_fit(layout, tmp_path):
         ("[12pt]{exam}", "article"),
         ("[12pt,a4paper,twocolumn]{article}", "two-column"),
         ("{beamer}", "beamer"),
+        (r"[aspectratio=169]{beamer}\usetheme{Madrid}", "beamer"),
     ],
 )
 def test_fragments_fit_a_users_file_and_leave_no_trace(documentclass, layout, tmp_path):
