@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sympy import Symbol
 
     from exactmdp.api import evaluate, examples, iterate, load, series, show, solve
+    from exactmdp.importers import from_arrays, from_functions, from_gymnasium
     from exactmdp.results.explanation import Explanation
     from exactmdp.results.mdp import MDP
     from exactmdp.results.result import Result
@@ -30,6 +31,9 @@ __all__ = [
     "Result",
     "evaluate",
     "examples",
+    "from_arrays",
+    "from_functions",
+    "from_gymnasium",
     "gamma",
     "iterate",
     "load",
@@ -45,7 +49,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'exactmdp' has no attribute '{name}'")
     if name == "gamma":
         return import_module("sympy").Symbol("gamma")
-    return getattr(import_module("exactmdp.api"), name)
+    return getattr(import_module("exactmdp.importers" if name.startswith("from_") else "exactmdp.api"), name)
 
 
 def __dir__() -> list[str]:

@@ -131,6 +131,10 @@ def _check_symbols(question: Question) -> None:
     if names and (question.method == "lp" or question.start is not None):
         option = "--method lp" if question.method == "lp" else "--start"
         raise InputError(f"{option} works on numbers, but {names[0]} is a symbol here. Give {mends}.")
+    if names and question.policy is None and question.reference is not None:
+        raise InputError(
+            f"With {names[0]} as a symbol, solve gives the gain but no bias. Drop --reference, or give {mends}."
+        )
     if question.method == "lp" and question.is_total:
         raise InputError(
             "The linear programs are for γ < 1 and for --average. At γ = 1, leave out --method lp."
@@ -165,9 +169,10 @@ def _read_symbol(
     parts = ends if isinstance(ends, list | tuple) else re.split(r"\.{2,}", str(ends))
     if len(parts) != 2:
         raise InputError(f"--symbol {name}={ends}: write a range as {name}=LOW..HIGH, such as {name}=0..1.")
-    endless = ("", "inf", "oo", "∞", "None")
+    typed = [str(end).strip().replace("−", "-") for end in parts]
     low, high = (
-        None if str(end).strip(" +-−") in endless else read_rational("--symbol", end) for end in parts
+        None if re.fullmatch(f"|None|{sign}(inf|oo|∞)", text) else read_rational("--symbol", end)
+        for sign, text, end in zip(("-", r"\+?"), typed, parts, strict=True)
     )
     if low is not None and high is not None and low >= high:
         raise InputError(f"--symbol {name}={ends}: the range is empty. Write the lower end first.")

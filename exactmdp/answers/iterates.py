@@ -21,6 +21,8 @@ from exactmdp.solvers.total import Total
 
 # With no discount nothing forces the changes down, so a run that has not met θ by now is given up.
 MAX_UNDISCOUNTED_SWEEPS = 10_000
+# So is one whose exact iterates have grown to about 150,000 digits, since each sweep costs more than the last.
+MAX_ITERATE_BITS = 500_000
 
 
 def first_iterate(question: Question) -> Iterate:
@@ -110,6 +112,8 @@ class Iterates:
             change, denominator = latest.largest_change()
             if latest.k and change * theta.q < theta.p * denominator:
                 return latest
+            if count is None and denominator.bit_length() > MAX_ITERATE_BITS:
+                break
         if count is None:
             raise NoAnswerError(self._not_settled(latest))
         return latest
@@ -121,7 +125,7 @@ class Iterates:
             if isinstance(gain := long_run.value(state), fmpq) and abs(gain) >= theta:
                 raise NoAnswerError(
                     f"The changes never fall below θ: at γ = 1 the value of state '{name}' heads for "
-                    f"{'+∞' if gain > 0 else '−∞'}, by {gain} a sweep in the long run. "
+                    f"{'+∞' if gain > 0 else '−∞'}, by {gain} a step in the long run. "
                     "Use --sweeps K or a discount below 1, or ask solve for the --average reward."
                 )
 
@@ -134,7 +138,7 @@ class Iterates:
             rows = process.mixing(question.policy) if question.policy else process.following(plan)
             for phases in Total(process, rows).swinging_classes[:1]:
                 message += f" The values oscillate round the cycle {cycle_text(question, phases)}."
-        return f"{message} Use --sweeps K, a larger θ or a smaller discount."
+        return f"{message} Use --sweeps K, a larger θ or a smaller discount; solve and evaluate give the exact limit."
 
 
 def _endless(question: Question) -> Stationary:

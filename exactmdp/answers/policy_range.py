@@ -5,15 +5,15 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from exactmdp.answers.regions import Regions
+from exactmdp.answers.regions import AtPoint, Regions, values_at
 from exactmdp.answers.stationary import PolicyValue
 from exactmdp.errors import ExactMDPError
-from exactmdp.exact.formula import Unbounded, Value
-from exactmdp.exact.order import Beside, Order, Span, pieces
+from exactmdp.exact.formula import GAMMA, Unbounded, Value
+from exactmdp.exact.order import Beside, Span, pieces
 from exactmdp.exact.ring import Ring
 from exactmdp.exact.roots import Root
 from exactmdp.solvers.policy_iteration import Candidates, compare_actions, winners
-from exactmdp.solvers.regions import Region
+from exactmdp.solvers.regions import Region, attains
 
 
 class Deviation(NamedTuple):
@@ -36,16 +36,14 @@ def optimal_ranges(evaluation: PolicyValue) -> list[OptimalRange]:
     """The longest ranges on which the policy attains the optimal values in every state."""
     question = evaluation.question
     optimum = Regions(replace(question, command="solve", policy=None))
-    states = range(len(question.model.states))
-
-    def attains(region: Region, order: Order) -> bool:
-        return all(evaluation.worth.value(state, order) == region.value(state) for state in states)
 
     # Points and open intervals in turn, each with whether the policy is optimal there.
     cells: list[tuple[Span, bool, Region]] = []
     for region in optimum.regions:
         for span in _cut(region):
-            for piece, optimal in pieces(partial(attains, region), span, question.model.minimises):
+            for piece, optimal in pieces(
+                partial(attains, evaluation.worth, region), span, question.model.minimises
+            ):
                 cells.append(
                     (
                         Span(piece.start, piece.start),
@@ -74,6 +72,22 @@ def optimal_ranges(evaluation: PolicyValue) -> list[OptimalRange]:
     return ranges
 
 
+def exceptional_ends(evaluation: PolicyValue) -> list[AtPoint]:
+    """The ends of a parameter's range at which the policy's formulas do not hold, as where its graph changes."""
+    question, found = evaluation.question, []
+    for point in question.span:
+        if point and point.rational is not None and question.symbols != (GAMMA,):
+            try:
+                there = evaluation.at(point.low)
+            except ExactMDPError as error:
+                found.append(AtPoint(point, fault=str(error)))
+                continue
+            values = [there.value(state) for state in range(len(question.model.states))]
+            if values != values_at(evaluation.value, question, point):
+                found.append(AtPoint(point, values=values))
+    return found
+
+
 def _cut(region: Region) -> list[Span]:
     points = [region.span.start, *region.inner_points, region.span.end]
     return [Span(start, end) for start, end in pairwise(points)]
@@ -91,7 +105,7 @@ def _optimal_at(evaluation: PolicyValue, optimum: Regions, point: Root | None, r
         ]
         return all(ours == best or _meet(question.process.ring, point, ours, best) for ours, best in pairs)
     try:
-        there = PolicyValue(question.at({optimum.symbol: point.low}))
+        there = evaluation.at(point.low)
     except ExactMDPError:
         return False
     return all(there.value(state) == value for state, value in enumerate(found.values))

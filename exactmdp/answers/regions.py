@@ -1,6 +1,6 @@
 """Answers for every value of one symbol."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from exactmdp.answers.iterates import Iterates, first_iterate
 from exactmdp.answers.question import Question
-from exactmdp.answers.stationary import Optimum
+from exactmdp.answers.stationary import Optimum, no_limit_message
 from exactmdp.errors import ExactMDPError
 from exactmdp.exact.formula import GAMMA, Unbounded, Value, substitute
 from exactmdp.exact.order import Beside
@@ -18,7 +18,8 @@ from exactmdp.model.process import Plan
 from exactmdp.progress import counted
 from exactmdp.solvers.policy_iteration import Candidates, policy_iteration
 from exactmdp.solvers.regions import Region, optimal_regions, swept_regions
-from exactmdp.solvers.sweeps import Iterate
+from exactmdp.solvers.sweeps import sweeps
+from exactmdp.solvers.total import Total
 
 
 class AtPoint(NamedTuple):
@@ -31,6 +32,17 @@ class AtPoint(NamedTuple):
     fault: str = ""
 
 
+def values_at(value: Callable[[int], Value], question: Question, point: Root) -> list[Value] | None:
+    """Formulas in the question's symbol at a rational point; None if one has a pole there."""
+    formulas, at = map(value, range(len(question.model.states))), {question.symbols[0]: point.low}
+    try:
+        return [
+            formula if isinstance(formula, Unbounded) else substitute(formula, at) for formula in formulas
+        ]
+    except ZeroDivisionError:
+        return None
+
+
 class Regions:
     """The regions of the optimum, or of V_k for a question with sweeps or a horizon."""
 
@@ -39,10 +51,10 @@ class Regions:
         self._at_ends: dict[int, AtPoint] = {}
         self.sweeps = question.sweeps if question.horizon is None else question.horizon
         if self.sweeps is None:
-            found = optimal_regions(
-                question.process, question.criterion, question.span, question.model.minimises
+            minimise = question.model.minimises
+            self.regions: Sequence[Region] = optimal_regions(
+                question.process, question.criterion, question.span, minimise
             )
-            self.regions: Sequence[Region] = list(counted(found, "region"))
         else:
             self.regions = next(islice(self.history(), self.sweeps, None))
 
@@ -80,9 +92,12 @@ class Regions:
         """Solve at a point of a region or at one of its ends, where the model's graph may be another."""
         question = self.question
         if (number := point.rational) is None:
+            if point in question.span:
+                return AtPoint(point, fault="The formulas hold only inside the range, not at this end of it.")
             order = Beside(question.model.minimises, question.span, point, 0)
-            if isinstance(region.worth, Iterate):
-                return AtPoint(point, region.worth.best(order), region.plan)
+            if self.sweeps is not None:
+                best = next(islice(sweeps(first_iterate(question), order), self.sweeps - 1, None)).best(order)
+                return AtPoint(point, best, [actions[0] for actions in best])
             *_, last = policy_iteration(question.process, question.criterion, order, region.plan)
             return AtPoint(point, last.worth.attaining(last.best, order), last.plan)
         try:
@@ -99,18 +114,21 @@ class Regions:
 
     def holds_at(self, region: Region, found: AtPoint) -> bool:
         """Whether a region's policy and formulas are right at this point too."""
-        if found.fault:
+        if found.fault or (
+            found.values is not None and values_at(region.value, self.question, found.point) != found.values
+        ):
             return False
-        if found.values is None:
-            return all(action in best for action, best in zip(region.plan, found.best, strict=True))
-        try:
-            at = {self.symbol: found.point.low}
-            formulas = (region.value(state) for state in range(len(found.values)))
-            return [v if isinstance(v, Unbounded) else substitute(v, at) for v in formulas] == list(
-                found.values
-            )
-        except ZeroDivisionError:
-            return False
+        if found.values is None or self.sweeps is not None or list(found.plan) == list(region.plan):
+            return all(action in best for action, best in zip(region.plan, found.best, strict=False))
+        fixed = self.question.at({self.symbol: found.point.low})
+        worth = fixed.criterion(fixed.process, fixed.process.following(region.plan))
+        return all(worth.value(state, fixed.order) == value for state, value in enumerate(found.values))
+
+    def without_limit(self, region: Region) -> str:
+        """Why some value of a region does not exist, if it does not."""
+        if isinstance(region.worth, Total) and (states := region.worth.states_without_limit(region.order)):
+            return no_limit_message(self.question, region.worth, states[0])
+        return ""
 
     def at_end(self, point: Root) -> AtPoint:
         """What holds at a threshold, or at an end of the range."""

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from flint import fmpq
+
 from exactmdp.answers.question import Question
 from exactmdp.errors import NoAnswerError
-from exactmdp.exact.formula import Number, Value
+from exactmdp.exact.formula import Number, Value, symbols_of
 from exactmdp.exact.order import Undecided
 from exactmdp.model.process import Plan
 from exactmdp.progress import counted
@@ -61,12 +63,16 @@ class PolicyValue(Stationary):
                         question.order.sign(gain, denominator)
             super().__init__(question, worth)
         except Undecided as undecided:
+            gain = process.ring.fraction(*undecided.fraction)
             raise NoAnswerError(
-                f"At γ = 1 the run can go on for ever, with {process.ring.fraction(*undecided.fraction)} as its average "
-                f"{question.model.payoff_word} per step. The total is +∞ where that is positive and −∞ where it is "
-                f"negative. Keep one symbol, on a range where the sign is fixed, such as --symbol "
-                f"{question.symbols[0]}=LOW..HIGH, or use --average."
+                f"At γ = 1 the run can go on for ever, with {gain} as its average {question.model.payoff_word} per "
+                "step. The total is +∞ where that is positive and −∞ where it is negative. Keep only one symbol, on a "
+                f"range where the sign is fixed, as in --symbol {symbols_of([gain])[0]}=LOW..HIGH, or use --average."
             ) from None
+
+    def at(self, point: fmpq) -> "PolicyValue":
+        """The same policy with a number for the only symbol."""
+        return PolicyValue(self.question.at({self.question.symbols[0]: point}))
 
 
 class Optimum(Stationary):

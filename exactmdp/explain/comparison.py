@@ -9,6 +9,7 @@ from exactmdp.exact.formula import Unbounded, Value
 from exactmdp.explain.evaluation import Values
 from exactmdp.explain.numerals import WORKING_BITS
 from exactmdp.explain.prose import say
+from exactmdp.explain.style import BRIEF_STATES
 from exactmdp.explain.voice import Voice
 
 MAX_ACTION_COLUMNS = 6
@@ -30,13 +31,17 @@ class Comparison(NamedTuple):
 def lookahead(voice: Voice, value: Values, name: Callable[[int], Expr]) -> Callable[[int, int], Expr | None]:
     """The working of Q from these values. It names them if any that it needs is too long to read."""
 
+    numerals = voice.numerals.sharing(
+        map(value, voice.model.live if len(voice.model.live) <= BRIEF_STATES else ())
+    )
+
     def working(state: int, index: int) -> Expr | None:
         action = voice.model.actions[state][index]
         needed = {t: value(t) for t in action.successors}
         unbounded = {v for v in needed.values() if isinstance(v, Unbounded)}
         if len(unbounded) > 1 or Unbounded.NO_LIMIT in unbounded:
             return None
-        return voice.backup(action, lambda t: voice.numerals.working(name(t), needed[t]))
+        return voice.backup(action, lambda t: numerals.working(name(t), needed[t]))
 
     return working
 

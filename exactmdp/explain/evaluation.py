@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from exactmdp.document.blocks import Block, Equations, Line, Results
+from exactmdp.document.blocks import Block, Equations, Line, Paragraph, Results
 from exactmdp.document.maths import Chain, Expr, Known, Over, Product, equal, total
 from exactmdp.exact.formula import Number, Unbounded, Value, symbols_of
 from exactmdp.exact.rational import ZERO
 from exactmdp.explain.notation import fill
-from exactmdp.explain.prose import listed, paragraph, prompt
-from exactmdp.explain.systems import Equation, Linear, Solving, fixed_point, tag_of
+from exactmdp.explain.prose import listed, paragraph, prompt, say, sentences
+from exactmdp.explain.systems import MAX_ELIMINATED, Equation, Linear, Solving, fixed_point, tag_of
 from exactmdp.explain.voice import Functions, Voice, applied
 from exactmdp.model.model import Policy
 
@@ -55,7 +55,7 @@ class Evaluator:
         self._stated: dict[int, Equation] = {}
         self._versions: dict[int, int] = {}
 
-    def unknown(self, state: int) -> Expr:
+    def unknown(self, state: int | Expr) -> Expr:
         return self.voice.subscripted(fill(self.voice.notation.unknown), state)
 
     def blocks(self, policy: Policy, of: Functions, value: Values, states: Sequence[int]) -> list[Block]:
@@ -77,48 +77,35 @@ class Evaluator:
         kept = [each.tag for s, each in self._stated.items() if s in before and before[s].tag == each.tag]
         changed = [each for each in self._stated.values() if each.tag not in kept]
         solving = Solving(self.voice.numerals, unknowns, list(self._stated.values()))
-        working = solving.elimination()
-        return [
-            *self._set_up(of, solving, changed, kept),
+        direct = solving.by_substitution() if len(states) <= MAX_ELIMINATED else []
+        working = direct or solving.elimination()
+        blocks: list[Block] = [self._opening(of, len(changed), kept)]
+        if changed:
+            blocks.append(Equations([Line(each.written, tag=each.tag if direct else "") for each in changed]))
+        if changed and not direct:
+            blocks += solving.collected(changed)
+        blocks += [
             *working,
             prompt("So {} is:" if working else "Eliminating the unknowns one at a time gives {}:", of.name),
-            *solution(self.voice, [(unknowns[state], value(state)) for state in states]),
         ]
+        return [*blocks, *solution(self.voice, [(unknowns[state], value(state)) for state in states])]
 
-    def _set_up(
-        self, of: Functions, solving: Solving, changed: Sequence[Equation], kept: Sequence[str]
-    ) -> list[Block]:
+    def _opening(self, of: Functions, changed: int, kept: Sequence[str]) -> Paragraph:
         voice = self.voice
-        letter = voice.subscripted(fill(voice.notation.unknown), voice.s)
         tags = listed(f"({tag})" for tag in kept)
-        still = (
-            ["Equation ", *tags, " still holds. "]
-            if len(kept) == 1
-            else ["Equations ", *tags, " still hold. "]
-        )
-        if not changed:
-            return [paragraph("Write {} for {}. {}", letter, of.v(voice.s), still, lead="Set up.")]
-        rest = (
-            ""
-            if not kept
-            else " for the state that changed"
-            if len(changed) == 1
-            else " for the states that changed"
-        )
-        cleared = any(row.note for row in solving.collected(changed).rows)
-        return [
-            prompt(
-                "Write {} for {}. {}Put the numbers into (1){}:",
-                letter,
-                of.v(voice.s),
-                still if kept else "",
-                rest,
-                lead="Set up.",
-            ),
-            Equations([Line(equation.written) for equation in changed]),
-            prompt("Clear the fractions and collect the unknowns:" if cleared else "Collect the unknowns:"),
-            solving.collected(changed),
+        parts = [
+            say("Write {} for {}.", self.unknown(voice.s), of.v(voice.s)),
+            say("Equation {} still holds." if len(kept) == 1 else "Equations {} still hold.", tags)
+            if kept
+            else "",
+            say(
+                "Put the numbers into (1){}:",
+                "" if not kept else f" for the {'state' if changed == 1 else 'states'} that changed",
+            )
+            if changed
+            else "",
         ]
+        return Paragraph(sentences(parts), "Set up.", prompt=True)
 
     def _sample(
         self, policy: Policy, of: Functions, value: Values, unknowns: Mapping[int, Known]
@@ -131,7 +118,7 @@ class Evaluator:
             for s in worked
             if voice.style.states or s not in before or before[s].zero != self._stated[s].zero
         ]
-        letter = voice.subscripted(fill(voice.notation.unknown), voice.s)
+        letter = self.unknown(voice.s)
         if not changed:
             return [
                 paragraph(

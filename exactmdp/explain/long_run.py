@@ -134,7 +134,7 @@ class LongRun:
     ) -> list[Block]:
         equations = [equation._replace(tag=tag_of(next(self._letters))) for equation in equations]
         solving = Solving(self.voice.numerals, unknowns, equations)
-        collected = [prompt("Collect the unknowns:"), solving.collected(equations), *solving.elimination()]
+        collected = [*solving.collected(equations), *solving.elimination()]
         entries = [(known, known.value) for known in unknowns.values()]
         written = Equations([Line(equation.written) for equation in equations])
         return [
@@ -258,7 +258,7 @@ class LongRun:
             else say("the bias of state {} is 0", voice.state(self.reference))
         )
         spare = say(
-            " In {} closed class one equation is redundant; in its place, {}",
+            " In {} closed class one equation is redundant; we replace it by the condition that {}",
             "the" if len(pins) == 1 else "each",
             rule,
         )

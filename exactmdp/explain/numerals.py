@@ -83,6 +83,8 @@ class Numerals(NamedTuple):
             return True
         if (places := self._exact_places(value)) is not None:
             return places <= max(self.places, bits // 9) and value.p.bit_length() <= 2 * bits
+        if self.in_decimals and value.q.bit_length() > CELL_BITS and decimal_places(value) is not None:
+            return False
         return self.mode != "decimals" and value.p.bit_length() + value.q.bit_length() <= bits
 
     def rounded(self, value: fmpq) -> Chain:
@@ -134,7 +136,9 @@ class Numerals(NamedTuple):
             value.q for value in values if isinstance(value, fmpq) and self.is_readable(value, RESULT_BITS)
         }
         common = common_multiple([fmpz(1), *denominators])
-        return self._replace(denominator=common if common in denominators else None)
+        return self._replace(
+            denominator=common if common in denominators and common.bit_length() <= CELL_BITS else None
+        )
 
     def separating(self, values: Sequence[Value]) -> Numerals:
         """With enough places that unequal values do not look equal."""

@@ -1,20 +1,22 @@
 """Points and ranges of a symbol: their names, their exact forms and their certified decimals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from flint import fmpq, fmpz
 
 from exactmdp.answers.question import Question
+from exactmdp.answers.regions import AtPoint
 from exactmdp.document.blocks import Inline, Text
-from exactmdp.document.maths import Chain, Expr, Known, Neg, Num, Relation, Script
+from exactmdp.document.maths import Chain, Expr, Known, Neg, Num, Relation, Script, equal
 from exactmdp.exact.formula import GAMMA
 from exactmdp.exact.order import Span
 from exactmdp.exact.rational import ONE
 from exactmdp.exact.roots import Root, roots_between
 from exactmdp.explain.formulas import closed_form, defining_polynomial
+from exactmdp.explain.listing import listed_live
 from exactmdp.explain.numerals import CELL_BITS, MAX_PLACES
-from exactmdp.explain.prose import say
+from exactmdp.explain.prose import listed, say
 from exactmdp.explain.voice import Voice
 
 
@@ -129,3 +131,16 @@ class Points:
             end_text("up to", span.end, self.question.span.end),
         )
         return say("{}{}{}", start, " " if start and end else "", end) or ["always"]
+
+    def exception(self, found: AtPoint, name: Callable[[int], Expr]) -> Text:
+        """The answer at a point where the formulas nearby, or their policy, do not hold."""
+        voice, at = self.voice, equal(self.letter, self.show(found.point))
+        if found.values is None:
+            return say("At {} there is no answer. {}", at, found.fault) if found.fault else []
+        states, values = listed_live(voice), found.values
+        stated = listed(voice.numerals.stated(Known(name(s), values[s]), values[s]) for s in states)
+        choosing = [state for state in states if found.plan and len(voice.model.actions[state]) > 1]
+        moves = listed(say("{} in {}", voice.action(s, found.plan[s]), voice.state(s)) for s in choosing)
+        return say(
+            "Exactly at {} the answer is different: {}{}.", at, stated, say(", by {}", moves) if moves else ""
+        )

@@ -1,6 +1,8 @@
 """Where a given policy is optimal, and the deviation that ends it."""
 
-from exactmdp.answers.policy_range import Deviation, OptimalRange, optimal_ranges
+from functools import partial
+
+from exactmdp.answers.policy_range import Deviation, OptimalRange, exceptional_ends, optimal_ranges
 from exactmdp.answers.stationary import PolicyValue
 from exactmdp.document.blocks import Block, Paragraph, Section, Table, Text
 from exactmdp.exact.roots import Root
@@ -26,17 +28,24 @@ def range_sections(voice: Voice, answer: PolicyValue) -> tuple[list[Block], list
         if end and end not in (*question.span, *ends):
             ends.append(end)
     points = Points(voice, question, ends)
-    name = gain_name(voice, voice.s) if question.average else of.v(voice.s)
+    name_of = partial(gain_name, voice) if question.average else of.v
     plot = symbol_plot(
-        voice, question, name, [(question.span, [], answer.value)], [(end, points.show(end)) for end in ends]
+        voice,
+        question,
+        name_of(voice.s),
+        [(question.span, [], answer.value)],
+        [(end, points.show(end)) for end in ends],
     )
     formulas = [] if question.average else checks(voice, question, [(question.span, of, answer.value)])
     sections = [Section(say("The dependence on {}", points.letter), [*formulas, *plot])] if formulas else []
+    exceptions = sentences(points.exception(found, name_of) for found in exceptional_ends(answer))
     if not chooses:
-        return [], [] if voice.steps == "none" else sections
+        return [Paragraph(exceptions)] if exceptions else [], [] if voice.steps == "none" else sections
     verdict = sentences([_verdict(points, ranges), *(_endings(points, found) for found in ranges)])
     named = listed(map(points.stated, points.named))
-    summary: list[Block] = [Paragraph(sentences([verdict, say("Here {}.", named) if named else ""]))]
+    summary: list[Block] = [
+        Paragraph(sentences([exceptions, verdict, say("Here {}.", named) if named else ""]))
+    ]
     blocks: list[Block] = []
     if not question.average:
         gaps = gaps_of(voice, question.policy, answer.worth, question.order, model.live)

@@ -68,13 +68,12 @@ class ProgramPages:
             for v, x in sorted(self.answer.x.items())
             if x and v.transient == transient and v.state in states
         }
-        numerals = self.voice.numerals.sharing(amounts.values())
-        return [numerals.stated(self.variable(variable), x) for variable, x in amounts.items()]
+        return [self.voice.numerals.stated(self.variable(variable), x) for variable, x in amounts.items()]
 
     def summary(self) -> list[Block]:
         objective = self.voice.numerals.stated(self.z, self.answer.objective)
         rest = (
-            " Its other variables are 0, and the positive ones are:"
+            " Its positive variables are:"
             if len(listed_live(self.voice)) == len(self.voice.model.live)
             else " In these states its positive variables are:"
         )
@@ -190,7 +189,7 @@ class ProgramPages:
             SystemRow(
                 Chain(combination(row), (("=", voice.number(right)),)),
                 sorted(row),
-                note=say("in {}", voice.state(labels[place])) if place < len(labels) else (),
+                note=say("(state {})", voice.state(labels[place])) if place < len(labels) else (),
             )
             for place, (row, right) in enumerate(zip(program.constraints, program.right, strict=True))
             if row and (self.whole or (place < len(states) and labels[place] in voice.worked()))
@@ -229,7 +228,7 @@ class ProgramPages:
             1 for variable, amount in answer.x.items() if amount and not variable.transient
         )
         parts = [
-            say("The policy takes each action in proportion to its variable, {}.", rule),
+            say("Take each action in proportion to its variable, {}.", rule),
             "Each visited state has just one positive variable, so the policy is deterministic."
             if single
             else "Where two are positive, either action alone will do.",

@@ -1,6 +1,7 @@
 """The optimum for every value of a symbol: the regions, their formulas, and the gaps that decide the thresholds."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from exactmdp.answers.regions import AtPoint, Regions
 from exactmdp.document.blocks import (
@@ -14,6 +15,7 @@ from exactmdp.document.blocks import (
     Text,
 )
 from exactmdp.document.maths import Expr, Known, Num, equal
+from exactmdp.exact.formula import GAMMA
 from exactmdp.explain.checks import checks
 from exactmdp.explain.evaluation import bellman_equation, q_definition, solution
 from exactmdp.explain.formulas import Denominators
@@ -23,7 +25,7 @@ from exactmdp.explain.long_run import definitions, gain_name
 from exactmdp.explain.model import model_section
 from exactmdp.explain.plots import symbol_plot
 from exactmdp.explain.points import Points
-from exactmdp.explain.prose import counted, listed, paragraph, prompt, say, sentences
+from exactmdp.explain.prose import capitalised, counted, listed, paragraph, prompt, say, sentences
 from exactmdp.explain.voice import Voice
 from exactmdp.explain.wording import document, quantity, setting
 from exactmdp.solvers.regions import Region
@@ -53,24 +55,28 @@ class RegionPages:
 
     def summary(self) -> list[Block]:
         voice, answer, points = self.voice, self.answer, self.points
-        count, whole = len(answer.regions), points.interval(self.question.span)
-        what = "best first decision" if self.question.horizon else "optimal policy"
-        if count == 1:
-            opening = say(
-                "{} one policy is optimal throughout, for {}.",
-                setting(voice, self.question),
-                self.interval(answer.regions[0]),
+        count, depends = len(answer.regions), "the optimal policy depends on"
+        if not self.choosing:
+            opening = say("{} there is nothing to choose.", setting(voice, self.question))
+        elif count == 1:
+            opening = say("{} one policy is optimal throughout.", setting(voice, self.question))
+        elif answer.symbol == GAMMA:
+            opening = capitalised(
+                say(
+                    "{} the discount factor {}, whose range splits into {}.",
+                    depends,
+                    points.letter,
+                    counted(count, "region"),
+                )
             )
         else:
             opening = say(
-                "{} the {} depends on {}, whose range splits into {}.",
+                "{} {} {}, whose range splits into {}.",
                 setting(voice, self.question),
-                what,
+                depends,
                 points.letter,
                 counted(count, "region"),
             )
-        if not self.choosing:
-            opening = say("{} there is nothing to choose.", setting(voice, self.question))
         order = (
             say("Each policy lists its actions in {}.", voice.states(self.choosing))
             if fits_in_words(voice) and len(self.choosing) > 1
@@ -87,6 +93,11 @@ class RegionPages:
             blocks.append(Results([points.stated(point) for point in points.named]))
         notes = [
             self._blackwell(),
+            *(
+                say("For {}: {}", self.interval(region), fault)
+                for region in answer.regions
+                if (fault := answer.without_limit(region))
+            ),
             *(
                 self.special(region, found)
                 for region, found in answer.special_points
@@ -131,31 +142,15 @@ class RegionPages:
 
     def special(self, region: Region, found: AtPoint) -> Text:
         """What is different exactly at a point."""
-        voice, at = self.voice, equal(self.points.letter, self.points.show(found.point))
-        if found.fault:
-            return say("At {} there is no answer. {}", at, found.fault)
-        if self.answer.holds_at(region, found) or found.values is None:
-            extra = [
-                [a for a in best if a == taken or a not in usual]
-                for best, usual, taken in zip(found.best, region.best, region.plan, strict=True)
-            ]
-            ties = ties_text(voice, region.plan, extra)
-            return say("At {}, {}.", at, ties) if ties else []
-        states = listed_live(voice)
-        name = (lambda s: gain_name(voice, s)) if self.question.average else voice.optimal.v
-        values = listed(
-            voice.numerals.stated(Known(name(s), found.values[s]), found.values[s]) for s in states
-        )
-        moves = listed(
-            say("{} in {}", voice.action(s, found.plan[s]), voice.state(s))
-            for s in states
-            if s in self.choosing
-        )
-        return say(
-            "At {} the model's long run is different: {}{}.",
-            at,
-            values,
-            say(", by {}", moves) if moves else "",
+        voice = self.voice
+        if not self.answer.holds_at(region, found):
+            return self.points.exception(
+                found, partial(gain_name, voice) if self.question.average else voice.optimal.v
+            )
+        extra = [sorted({*best} - {*usual}) for best, usual in zip(found.best, region.best, strict=True)]
+        ties = ties_text(voice, region.plan, extra)
+        return (
+            say("At {}, {}.", equal(self.points.letter, self.points.show(found.point)), ties) if ties else []
         )
 
     def _detailed(self) -> Sequence[tuple[int, Region]]:

@@ -12,9 +12,10 @@ from exactmdp.exact.formula import Unbounded, Value
 from exactmdp.explain.comparison import Comparison, lookahead, score_table, worked_table
 from exactmdp.explain.evaluation import Evaluator
 from exactmdp.explain.listing import fits_in_words, listed_live, listed_states
+from exactmdp.explain.notation import fill
 from exactmdp.explain.pictures import grid_figure
 from exactmdp.explain.prose import capitalised, listed, paragraph, prompt, say
-from exactmdp.explain.voice import Functions, Voice
+from exactmdp.explain.voice import Functions, Voice, applied
 from exactmdp.model.model import Policy
 from exactmdp.solvers.average import Average
 from exactmdp.solvers.policy_iteration import Round, Worth
@@ -130,9 +131,14 @@ class Working:
         ):
             if self.question.average or current.deciding_test == GAIN_TEST:
                 yield prompt(
-                    "First compare the long-run {} per step that each action leads to, {}:",
-                    voice.payoff_word,
-                    "its expected gain" if self.question.average else "which decides an infinite total",
+                    "{}",
+                    "First compare the expected gain that each action leads to:"
+                    if self.question.average
+                    else say(
+                        "An infinite total is decided by the long-run {} per step, {}. Compare what each action leads to:",
+                        voice.payoff_word,
+                        applied(fill(voice.notation.gain), voice.s),
+                    ),
                     lead=lead,
                 )
                 gains = self._long_run(policy, worth).gain_comparison()

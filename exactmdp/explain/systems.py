@@ -67,7 +67,37 @@ class Solving:
     ) -> None:
         self.numerals, self.unknowns, self.equations = numerals, unknowns, equations
 
-    def collected(self, shown: Sequence[Equation]) -> System:
+    def by_substitution(self) -> list[Block]:
+        """If each equation needs only values that others have given, those in turn; else nothing."""
+        solved: dict[int, Linear] = {}
+        pending, lines = list(self.equations), []
+        while pending:
+            ready = [each for each in pending if _reduced(each.zero, solved).terms == {each.owner: ONE}]
+            if not ready:
+                return []
+            equation = ready[-1]
+            pending.remove(equation)
+            name, right = (
+                self.unknowns[equation.owner],
+                equation.zero.substituted({equation.owner: Linear(ZERO, {})}).scaled(-ONE),
+            )
+            value = _reduced(right, solved).constant
+            if right.terms:
+                lines.append(
+                    Line(
+                        equal(name, self._shown(right, solved), self.numerals.exact(value)),
+                        source=equation.tag,
+                    )
+                )
+            solved[equation.owner] = Linear(value, {})
+        opening = (
+            "Each value needs only values that are found before it:"
+            if lines
+            else "No equation has an unknown on its right."
+        )
+        return [prompt(opening, lead="Solve."), *([Equations(lines)] if lines else [])]
+
+    def collected(self, shown: Sequence[Equation]) -> list[Block]:
         column = {unknown: place for place, unknown in enumerate(self.unknowns)}
         rows = []
         for equation in shown:
@@ -79,7 +109,11 @@ class Solving:
             rows.append(
                 SystemRow(chain, [column[u] for u in terms], equation.tag, [times] if multiplier != 1 else ())
             )
-        return System(rows)
+        cleared = any(row.note for row in rows)
+        return [
+            prompt("Clear the fractions and collect the unknowns:" if cleared else "Collect the unknowns:"),
+            System(rows),
+        ]
 
     def elimination(self) -> list[Block]:
         """The working from the collected equations to the solution; nothing if it is too long to read."""

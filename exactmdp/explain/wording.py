@@ -21,7 +21,11 @@ def setting(voice: Voice, question: Question) -> list[Inline]:
     if question.average:
         return ["In the long run"]
     if not isinstance(question.gamma, fmpq):
-        discount = say("With discount factor {}", voice.gamma)
+        discount = (
+            say("With the discount factor {} as a symbol,", voice.gamma)
+            if question.horizon is None
+            else say("With discount factor {}", voice.gamma)
+        )
     else:
         given = equal(voice.gamma, voice.number(question.gamma))
         discount = say("With no discount ({})" if question.gamma == 1 else "With discount factor {}", given)

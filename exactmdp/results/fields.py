@@ -120,6 +120,7 @@ def _stationary(answer: Stationary) -> Fields:
         fields["rounds"] = lambda: [_round(question, each) for each in textbook_rounds(question)]
     elif isinstance(answer, PolicyValue) and len(question.spans) == 1:
         fields["optimal_on"] = lambda: list(_optimal_on(answer))
+        fields["special_points"] = lambda: _exceptional_ends(answer)
     return fields
 
 
@@ -208,6 +209,19 @@ def _ends(name: str, span: Span) -> Fields:
     }
 
 
+def _point_record(question: Question, found: AtPoint) -> Record:
+    own: Fields = {"at": lambda: Point(question.symbols[0], found.point)}
+    if found.fault:
+        own["no_answer"] = lambda: found.fault
+    if found.plan:
+        own |= _choices(question.model, lambda: found.plan, lambda: found.best)
+    if (values := found.values) is not None:
+        own["gain" if question.average else "values"] = lambda: _every_state(
+            question.model, values.__getitem__
+        )
+    return Record(own)
+
+
 def _regions(answer: Regions) -> Fields:
     question, model, name = answer.question, answer.question.model, answer.symbol
     quantity = "gain" if question.average else "values"
@@ -215,15 +229,8 @@ def _regions(answer: Regions) -> Fields:
     def region_record(region: Region) -> Record:
         own = _ends(name, region.span) | _choices(model, lambda: region.plan, lambda: region.best)
         own["values"] = own[quantity] = lambda: _every_state(model, region.value)
-        return Record(own)
-
-    def point_record(found: AtPoint) -> Record:
-        own: Fields = {"at": lambda: Point(name, found.point)}
-        if found.fault:
-            return Record(own | {"no_answer": lambda: found.fault})
-        own |= _choices(model, lambda: found.plan, lambda: found.best)
-        if (values := found.values) is not None:
-            own[quantity] = lambda: _every_state(model, values.__getitem__)
+        if fault := answer.without_limit(region):
+            own["no_answer"] = lambda: fault
         return Record(own)
 
     fields: Fields = {"symbol": lambda: name}
@@ -231,11 +238,17 @@ def _regions(answer: Regions) -> Fields:
         fields["sweeps"] = lambda: answer.sweeps
     fields["regions"] = lambda: [region_record(region) for region in answer.regions]
     fields["thresholds"] = lambda: [Point(name, point) for point in answer.thresholds]
-    fields["at_thresholds"] = lambda: [point_record(found) for found in answer.at_thresholds]
-    fields["special_points"] = lambda: [point_record(found) for _, found in answer.special_points]
+    fields["at_thresholds"] = lambda: [_point_record(question, found) for found in answer.at_thresholds]
+    fields["special_points"] = lambda: [_point_record(question, found) for _, found in answer.special_points]
     if answer.has_blackwell:
         fields["blackwell"] = lambda: _policy(model, answer.blackwell)
     return fields
+
+
+def _exceptional_ends(answer: PolicyValue) -> list[Record]:
+    from exactmdp.answers.policy_range import exceptional_ends
+
+    return [_point_record(answer.question, found) for found in exceptional_ends(answer)]
 
 
 def _optimal_on(answer: PolicyValue) -> Iterator[Record]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from exactmdp.errors import InputError
 from exactmdp.explain.style import StyleOptions, read_style
@@ -17,15 +17,19 @@ from exactmdp.results.explanation import Explanation
 from exactmdp.results.saving import format_of, write_safely
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from sympy import Expr
+
+    from exactmdp.formats.array_export import Arrays
 
 
 class MDP:
     """A checked, finite Markov decision process. Make one with `load`, `from_dict` or a `from_…` function."""
 
-    def __init__(self, model: Model, conversions: Sequence[Any] = ()) -> None:
+    def __init__(self, model: Model, conversions: Mapping[float, Fraction] | None = None) -> None:
         self.model = model
-        self.conversions = conversions
+        self.conversions = dict(conversions or {})
         """The floats that were read as the simple fractions they stand for."""
         if not model.parameters:
             with collector_paused():
@@ -71,6 +75,14 @@ class MDP:
         from exactmdp.formats.export import to_yaml
 
         return to_yaml(self.model)
+
+    def to_arrays(
+        self, layout: str, *, exact: bool = True, payoffs: Literal["action", "transition"] | None = None
+    ) -> Arrays:
+        """NumPy arrays P and R in the layout "sas", "ass" or "ssa": of fractions, or unless `exact` of floats."""
+        from exactmdp.formats.array_export import to_arrays
+
+        return to_arrays(self.model, layout, exact=exact, payoffs=payoffs)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a model file, as .yaml or .json."""

@@ -8,6 +8,7 @@ from exactmdp.exact.formula import Value
 from exactmdp.exact.order import Beside, Order, Span, pieces
 from exactmdp.exact.roots import Root
 from exactmdp.model.process import Plan, Process
+from exactmdp.progress import counted
 from exactmdp.solvers.policy_iteration import (
     Candidates,
     Criterion,
@@ -40,7 +41,7 @@ class Region(NamedTuple):
 Search = Callable[[Beside], Region]
 
 
-def optimal_regions(process: Process, criterion: Criterion, span: Span, minimise: bool) -> Iterator[Region]:
+def optimal_regions(process: Process, criterion: Criterion, span: Span, minimise: bool) -> list[Region]:
     """Policy iteration, started in each region from the policy of the one before."""
     latest: Round | None = None
 
@@ -69,39 +70,57 @@ def swept_regions(start: Iterate, span: Span, minimise: bool) -> Iterator[Sequen
     regions = [Region(span, [], [], start, Order(minimise))]
     while True:
         yield regions
-        regions = list(
-            _regions([(region.span, partial(search, region.worth)) for region in regions], minimise)
-        )
+        regions = _regions([(region.span, partial(search, region.worth)) for region in regions], minimise)
 
 
-def _regions(searches: Iterable[tuple[Span, Search]], minimise: bool) -> Iterator[Region]:
+def _regions(searches: Iterable[tuple[Span, Search]], minimise: bool) -> list[Region]:
     """Search each span from left to right, and join the pieces across which one policy stays optimal."""
-    region: Region | None = None
+    regions: list[Region] = []
 
     def decide(search: Search, order: Beside) -> tuple[Region, bool]:
         found = search(order)
-        return found, region is not None and _carries_on(region, found)
+        return found, bool(regions) and _carries_on(regions[-1], found)
 
     for span, search in searches:
-        for piece, (found, carries_on) in pieces(partial(decide, search), span, minimise):
-            if region and not carries_on:
-                yield region
-            region = _joined(region, found, piece) if region and carries_on else found._replace(span=piece)
-    assert region
-    yield region
+        for piece, (found, carries_on) in counted(pieces(partial(decide, search), span, minimise), "piece"):
+            found = found._replace(span=piece)
+            if carries_on:
+                found = _joined(regions[-1], regions.pop(), found)
+            while regions and _reaches_back(found, regions[-1], minimise):
+                found = _joined(found, regions.pop(), found)
+            regions.append(found)
+    return regions
 
 
 def _carries_on(region: Region, found: Region) -> bool:
     """Whether a region's policy, with the same formulas, is as good as the one found for the next piece."""
-    states = sorted(range(len(region.plan)), key=lambda state: region.plan[state] == found.plan[state])
-    return all(region.value(s) == found.value(s) == region.worth.value(s, found.order) for s in states)
+    return _same_values(region, found) and attains(region.worth, found, found.order)
 
 
-def _joined(region: Region, found: Region, piece: Span) -> Region:
-    assert piece.start
+def _reaches_back(found: Region, region: Region, minimise: bool) -> bool:
+    """Whether a new policy was as good all through the region before, as it can be where values are infinite."""
+    if not _same_values(region, found):
+        return False
+    return all(
+        piece.outcome for piece in pieces(partial(attains, found.worth, region), region.span, minimise)
+    )
+
+
+def attains(worth: Valued, region: Region, order: Order) -> bool:
+    return all(worth.value(state, order) == region.value(state) for state in range(len(region.plan)))
+
+
+def _same_values(one: Region, other: Region) -> bool:
+    switched_first = sorted(range(len(one.plan)), key=lambda state: one.plan[state] == other.plan[state])
+    return all(one.value(state) == other.value(state) for state in switched_first)
+
+
+def _joined(kept: Region, left: Region, right: Region) -> Region:
+    """Two neighbours as one region, with the policy of the one that is `kept`."""
+    assert right.span.start
     best = [
-        [action for action in ours if action in theirs or action == chosen]
-        for ours, theirs, chosen in zip(region.best, found.best, region.plan, strict=True)
+        sorted({*ours} & {*theirs} | {chosen})
+        for ours, theirs, chosen in zip(left.best, right.best, kept.plan, strict=True)
     ]
-    inner_points = (*region.inner_points, piece.start)
-    return region._replace(span=Span(region.span.start, piece.end), best=best, inner_points=inner_points)
+    inner_points = (*left.inner_points, right.span.start, *right.inner_points)
+    return kept._replace(span=Span(left.span.start, right.span.end), best=best, inner_points=inner_points)

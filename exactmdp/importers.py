@@ -1,0 +1,24 @@
+"""The public functions that make a model from what people already have."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
+from exactmdp.formats import arrays, functions, gymnasium
+from exactmdp.formats.imported import Imported
+from exactmdp.results.mdp import MDP
+
+Arguments = ParamSpec("Arguments")
+
+
+def _giving_mdp(importer: Callable[Arguments, Imported]) -> Callable[Arguments, MDP]:
+    @wraps(importer, assigned=("__name__", "__qualname__", "__doc__"))
+    def public(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> MDP:
+        return MDP(*importer(*arguments, **keywords))
+
+    return public
+
+
+from_arrays = _giving_mdp(arrays.from_arrays)
+from_functions = _giving_mdp(functions.from_functions)
+from_gymnasium = _giving_mdp(gymnasium.from_gymnasium)
