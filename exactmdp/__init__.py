@@ -13,7 +13,7 @@ from exactmdp.errors import ExactMDPError, InputError, NoAnswerError
 if TYPE_CHECKING:
     from sympy import Symbol
 
-    from exactmdp.api import evaluate, examples, iterate, load, series, show, solve
+    from exactmdp.api import Report, check, evaluate, examples, iterate, load, series, show, solve
     from exactmdp.importers import from_arrays, from_functions, from_gymnasium
     from exactmdp.results.explanation import Explanation
     from exactmdp.results.mdp import MDP
@@ -28,7 +28,9 @@ __all__ = [
     "Explanation",
     "InputError",
     "NoAnswerError",
+    "Report",
     "Result",
+    "check",
     "evaluate",
     "examples",
     "from_arrays",

@@ -14,6 +14,8 @@ from exactmdp.formats.files import example_names, example_path, load_model
 from exactmdp.formats.tree import collector_paused
 from exactmdp.results.explanation import Explanation
 from exactmdp.results.mdp import MDP
+from exactmdp.results.report import Report as Report
+from exactmdp.results.report import check as check
 from exactmdp.results.result import Result
 
 Source: TypeAlias = MDP | str | os.PathLike[str] | Mapping[Any, Any]

@@ -6,6 +6,7 @@ import sys
 import click
 
 from exactmdp import __version__
+from exactmdp.commands.check import check
 from exactmdp.commands.models import examples, show
 from exactmdp.commands.questions import evaluate, iterate, series, solve
 from exactmdp.errors import ExactMDPError
@@ -14,7 +15,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[solve, evaluate, iterate, series, show, examples],
+    commands=[solve, evaluate, iterate, check, series, show, examples],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="exactmdp")

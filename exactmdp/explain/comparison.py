@@ -39,7 +39,7 @@ def lookahead(voice: Voice, value: Values, name: Callable[[int], Expr]) -> Calla
         action = voice.model.actions[state][index]
         needed = {t: value(t) for t in action.successors}
         unbounded = {v for v in needed.values() if isinstance(v, Unbounded)}
-        if len(unbounded) > 1 or Unbounded.NO_LIMIT in unbounded:
+        if len(unbounded) > 1 or Unbounded.NO_LIMIT in unbounded or (unbounded and voice.model.parameters):
             return None
         return voice.backup(action, lambda t: numerals.working(name(t), needed[t]))
 
