@@ -9,10 +9,10 @@ from exactmdp.render.grid import Grid
 from exactmdp.render.latex_maths import LARGE, TALL, source
 from exactmdp.render.latex_text import in_text_mode
 from exactmdp.render.pagination import has_fractions, units
-from exactmdp.render.pieces import Run, spans, tallness
+from exactmdp.render.pieces import Run, spans, tallness, width
 
-# The tallest part, in ems, that is never broken over two pages.
-KEPT_TOGETHER = 9
+# The tallest display, and the tallest group of a table, that is never broken over two pages. In ems.
+KEPT_LINES, KEPT_ROWS = 9, 28
 
 
 class _Line(NamedTuple):
@@ -83,7 +83,11 @@ def tabular(grid: Grid) -> str:
 
 def longtable(grid: Grid) -> str:
     """A table that runs over pages. It takes no number from the user's own tables."""
-    lines = [*_head(grid), r"\endhead", r"\bottomrule", r"\endfoot", *_body(grid, breaks=True)]
+    # An unseen row of the widest cells gives the header its widths on the first run.
+    columns = zip(*(runs for row in grid.rows for runs in row.lines()), strict=True)
+    widest = _cells([max(runs, key=width) for runs in columns]) + r" \kill"
+    lines = [widest, *_head(grid), r"\endhead", r"\bottomrule", r"\endfoot", r"\endlastfoot"]
+    lines += [*_body(grid, breaks=True), r"\bottomrule"]
     table = _stretch(grid) + environment("longtable", _columns(grid), lines)
     return "{" + table + r"\addtocounter{table}{-1}}"
 
@@ -106,7 +110,7 @@ def _pairs(grid: Grid) -> str:
 
 def _lines(grid: Grid) -> Iterator[_Line]:
     spaced = grid.has_groups
-    for unit in units(grid, KEPT_TOGETHER):
+    for unit in units(grid, KEPT_ROWS if grid.is_table else KEPT_LINES):
         for row in unit:
             lines = list(row.lines())
             for index, runs in enumerate(lines):

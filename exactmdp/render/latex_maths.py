@@ -12,11 +12,12 @@ from exactmdp.render.metrics import SCRIPT, SCRIPT_DIGITS, STRETCH, symbol_width
 from exactmdp.render.pieces import Piece, Run, Style, tallness, width
 from exactmdp.render.precedence import is_numeric
 from exactmdp.render.printer import Printer
+from exactmdp.render.typeface import WIDE_SPACE
 
 SMALL, LARGE = r"\tfrac", r"\dfrac"
 # The heights that things need beyond a line of text.
 TALL = {SMALL: 0.25, LARGE: 1.4, "limits": 1.7, "script": 0.1}
-OPERATOR_WIDTHS = {"·": 0.73, "+": 1.23, "−": 1.23, "×": 1.23, "→": 1.56, "←": 1.56, " ": 0}
+OPERATOR_WIDTHS = {"·": 0.73, "+": 1.23, "−": 1.23, "×": 1.23, "→": 1.56, "←": 1.56, " ": 0, WIDE_SPACE: 0.34}
 RELATION_WIDTH = 1.34
 FONTS = {"action": r"\textsf", "parameter": r"\textit"}
 FUNCTIONS = {"argmax": r"\arg\max", "argmin": r"\arg\min"}
@@ -75,7 +76,7 @@ class LatexPrinter(Printer):
         return Piece(rf"\underline{{\hspace{{{ems}em}}}}", ems, tall=TALL[LARGE])
 
     def operator(self, sign: str) -> Piece:
-        text = " " if sign == " " else f" {SYMBOLS.get(sign, sign)} "
+        text = {" ": " ", WIDE_SPACE: "\\ "}.get(sign, f" {SYMBOLS.get(sign, sign)} ")
         return Piece(text, OPERATOR_WIDTHS.get(sign, RELATION_WIDTH))
 
     def bracketed(self, run: Run, pair: str = "()") -> Run:
@@ -120,6 +121,8 @@ class LatexPrinter(Printer):
         inner = self.but(room=math.inf, numbers=SMALL if command == LARGE else "", formulas="", limits=False)
         above, below = inner.maths(fraction.numerator), inner.maths(fraction.denominator)
         ems = max(width(above), width(below)) * (SCRIPT_DIGITS if command == SMALL else 1) + 0.24
+        if ems > self.widest_stack and not is_numeric(fraction):
+            return None
         tall = TALL[command] + tallness(above) + tallness(below)
         return Piece(f"{command}{{{source(above)}}}{{{source(below)}}}", ems, tall=tall)
 

@@ -80,14 +80,21 @@ def fill(run: Run, room: float, indent: float = 0) -> list[Run]:
         lines.append([])
         return part[1:] if part[0].text == " " else part
 
+    def moves_down(part: Run, cost: int) -> bool:
+        """Whether a part that is too wide for the rest of the line starts the next, or is broken here."""
+        if cost >= RELUCTANT:
+            return True
+        if part[0].style == "relation":
+            return width(part) <= room or any(piece.style == "relation" for piece in lines[-1])
+        if width(part) <= fresh(part):
+            return left < room * 3 / 4
+        return left < room / 2
+
     def place(part: Run) -> None:
         nonlocal left
         cost = min((piece.cost for piece in part[1:]), default=GLUED)
-        if width(part) > left and lines[-1]:
-            follows_link = part[0].style == "relation" and any(p.style == "relation" for p in lines[-1])
-            strands_little = left > room * 0.75 and part[0].style == "maths"
-            if cost >= RELUCTANT or follows_link or (width(part) <= fresh(part) and not strands_little):
-                part = new_line(part)
+        if width(part) > left and lines[-1] and moves_down(part, cost):
+            part = new_line(part)
         if len(part) > 1 and (width(part) > left or cost == FORCED):
             for smaller in split(part, cost):
                 place(new_line(smaller) if smaller[0].cost == cost == FORCED and lines[-1] else smaller)

@@ -22,7 +22,7 @@ from exactmdp.render.precedence import (
     needs_dot,
     visible,
 )
-from exactmdp.render.typeface import Typeface
+from exactmdp.render.typeface import WIDE_SPACE, Typeface
 
 SIGNS = frozenset(map(m.Symbol, "+−×=<≤>≥≠≈∈→←"))
 OPENERS = SIGNS | frozenset(map(m.Symbol, "([{,;:∣"))
@@ -126,7 +126,7 @@ class Printer(Typeface):
         parts = [first]
         for argument in rest:
             parts[-1].append(self.symbol(","))
-            parts.append([self.operator(" "), *argument])
+            parts.append([self.operator(WIDE_SPACE if call.function else " "), *argument])
         if call.function in ("max", "min"):
             return [self.function(call.function), *self.bracketed(breakable(parts), "{}")]
         return self.bracketed(breakable(parts), "||" if call.function else "()")

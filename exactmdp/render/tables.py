@@ -9,13 +9,14 @@ from exactmdp.document.blocks import Table, Text
 from exactmdp.document.maths import Chain
 from exactmdp.render.grid import Cell, Column, Grid, Row, hanging
 from exactmdp.render.pieces import Run, breakable, fill, widest_word, width
-from exactmdp.render.precedence import SUM
+from exactmdp.render.precedence import SUM, is_numeric
 from exactmdp.render.printer import Printer
 
 # A column is not wrapped to less than this much of the page.
 PROSE_SHARE, MATHS_SHARE = 0.19, 0.4
 # The ends of chains are lined up only if that leaves this much of their column for the working.
 WORKING_SHARE = 0.5
+STACK_SHARE = 0.55
 ROUNDING = 1e-6
 
 
@@ -23,6 +24,7 @@ def tables(table: Table, printer: Printer) -> list[Grid]:
     rows = [row for group in table.groups for row in group]
     if not rows:
         return []
+    printer = printer.but(widest_stack=STACK_SHARE * printer.room)
     opens = [not index for group in table.groups for index in range(len(group))]
     columns = [
         _Column(_at(table.header, index), [_at(row, index) for row in rows], align, printer)
@@ -62,7 +64,11 @@ class _Column:
             left = room - exact - decimal
             word = max(widest_word(self.header), *(widest_word(parts[0]) for parts in self.parts))
             if left >= min(head, max(word + self.printer.quad, room * WORKING_SHARE)):
-                columns = [Column("l" if exact else "r"), Column("l", apart=False), Column("l", apart=False)]
+                columns = [
+                    Column("l" if exact or head > word else "r"),
+                    Column("l", apart=False),
+                    Column("l", apart=False),
+                ]
                 rows = [self._lined_up(parts, left) for parts in self.parts]
                 return Grid(columns, [Row([fill(self.header, left), [], []]), *rows])
         cells = [self._wrapped(run, room) for run in self.runs]
@@ -96,9 +102,19 @@ def _at(row: Sequence[Text], index: int) -> Text:
 
 def _ends_apart(chain: Chain, printer: Printer) -> tuple[Run, Run, Run]:
     links = list(chain.links)
-    decimal = [links.pop()] if links and links[-1][0] == "≈" else []
+    decimal = [links.pop()] if _ends_in_a_decimal(chain) else []
     exact = [links.pop()] if links else []
     return printer.links(links, printer.maths(chain.first, SUM)), printer.links(exact), printer.links(decimal)
+
+
+def _ends_in_a_decimal(chain: Chain) -> bool:
+    """As in 1/3 ≈ 0.333, or in 1 + 1/4 = 5/4 = 1.25."""
+    match chain.links:
+        case (*_, ("≈", _)):
+            return True
+        case (*_, (_, exact), ("=", decimal)):
+            return is_numeric(exact) and is_numeric(decimal)
+    return False
 
 
 def _slack(columns: Sequence[_Column], printer: Printer) -> float:
@@ -144,15 +160,20 @@ def _joined(parts: Sequence[Row], columns: Sequence[_Column]) -> list[Cell]:
 
 
 def _records(keys: Sequence[_Column], others: Sequence[_Column], printer: Printer) -> Grid:
-    """Each cell on lines of its own, after the name of its column."""
-    columns, colon = [*keys, *others], printer.prose([": "])
+    """The keys of each row, then each other cell on lines of its own, after their columns' names."""
+
+    def entry(columns: Sequence[_Column], index: int) -> Run:
+        parts: list[Run] = []
+        for column in columns:
+            if run := column.runs[index]:
+                named = breakable([column.header + colon, space + run]) if column.header else run
+                parts.append([printer.indent, *named] if parts else named)
+        return breakable(parts)
+
+    colon, space = printer.prose([":"]), printer.prose([" "])
     rows = []
-    for runs in zip(*(column.runs for column in columns), strict=True):
-        entries = [
-            breakable([column.header + colon[:1], colon[1:] + run]) if column.header else run
-            for column, run in zip(columns, runs, strict=True)
-            if run
-        ]
-        cells = [hanging(entry, printer.room, printer.indent) for entry in entries]
-        rows += [Row([cell], opens_group=not index) for index, cell in enumerate(cells)]
+    for index in range(len([*keys, *others][0].runs)):
+        entries = [entry(keys, index), *(entry([other], index) for other in others)]
+        cells = [hanging(run, printer.room, printer.indent) for run in entries if run]
+        rows += [Row([cell], opens_group=not place) for place, cell in enumerate(cells)]
     return Grid([Column("l")], rows, is_table=True)

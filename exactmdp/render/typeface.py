@@ -14,6 +14,7 @@ from exactmdp.render.names import printable
 from exactmdp.render.pieces import FORCED, Piece, Run, Style, breakable
 
 CONTINUED = "↩"
+WIDE_SPACE = "\u2002"
 SHORT_NAME = 24
 SPARE_QUADS = 3
 
@@ -25,6 +26,8 @@ class Typeface(ABC):
     indent: Piece
     room = math.inf
     bold = False
+    # A wider quotient of formulas gets a slash, so that it can be broken.
+    widest_stack = math.inf
 
     @abstractmethod
     def measure(self, text: str, style: Style) -> float:

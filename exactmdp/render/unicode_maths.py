@@ -45,7 +45,7 @@ class UnicodePrinter(Printer):
         return _piece("_" * (20 if atom.wide and self.room >= 20 else 8))
 
     def operator(self, sign: str) -> Piece:
-        return _piece(sign if sign in "· " else f" {sign} ")
+        return _piece(" " if sign.isspace() else sign if sign == "·" else f" {sign} ")
 
     def bracketed(self, run: Run, pair: str = "()") -> Run:
         return [_piece(pair[0]), *run, _piece(pair[1])]

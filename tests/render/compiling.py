@@ -20,6 +20,7 @@ def latex_faults(source, folder, name="notes"):
     """Errors, overfull boxes and missing characters. The PDF stays in the folder, to be looked at."""
     file = Path(folder, f"{name}.tex")
     file.write_text(source, encoding="utf-8")
+    file.with_suffix(".aux").unlink(missing_ok=True)
     command = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", file.name]
     run = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
     log = file.with_suffix(".log").read_text(encoding="utf-8", errors="replace")

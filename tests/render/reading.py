@@ -107,7 +107,7 @@ def _is_arithmetic(shown):
 
 
 def _plain(printed):
-    return re.sub(r"\s|\\bigg?[lr]", "", printed)
+    return re.sub(r"\\?\s|\\bigg?[lr]", "", printed)
 
 
 class _Reader:

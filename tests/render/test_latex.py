@@ -116,3 +116,11 @@ def test_without_tex_the_error_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="Install TeX Live"):
         compile_pdf("")
+
+
+def test_a_long_formula_wraps_in_its_column():
+    gap = m.Fraction(polynomial([10**8 + k for k in range(6)]), polynomial([1, -1]))
+    table = b.Table(
+        [["state"], ["action"], ["gap"], ["sign"]], [[[["low"], ["wait"], [gap], ["always"]]]], "llll", 2
+    )
+    assert r"state & action & gap & sign \\" in render(b.Document("Gaps", (), [table]))

@@ -72,6 +72,17 @@ def test_chains_in_a_table_line_up_at_their_ends():
     ]
 
 
+def test_an_exact_decimal_lines_up_with_rounded_ones():
+    chains = [
+        m.equal(v(0), number(5, 4), m.Num("1.25")),
+        m.equal(v(1), number(100, 3)).then("≈", m.Num("33.3")),
+    ]
+    assert lines_of(b.Table([[]], [[[[chain]] for chain in chains]], "=", keys=0)) == [
+        "  v₀ = 5/4   = 1.25",
+        "  v₁ = 100/3 ≈ 33.3",
+    ]
+
+
 def test_a_wide_table_is_split_and_repeats_its_keys():
     names = [f"column{k}" for k in range(8)]
     table = b.Table([["key"], *([name] for name in names)], [[[["row"], *(["1"] for _ in names)]]], "l" * 9)
