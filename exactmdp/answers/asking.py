@@ -68,7 +68,7 @@ def ask(command: Command, model: Model, options: Options) -> Question:
         policy=read_policy(model, {} if options.policy is None else options.policy) if has_policy else None,
         start=None if options.start is None else _read_plan(model, options.start),
         method="lp" if options.method == "lp" else "policy-iteration",
-        distribution=_read_distribution(model, options.distribution),
+        distribution=_read_distribution(model, options.distribution) if options.method == "lp" else {},
         reference=None if options.reference is None else read_state(model, options.reference, "--reference"),
         sweeps=_read_count("--sweeps", options.sweeps),
         theta=None if options.theta is None else _read_theta(options.theta),
@@ -79,7 +79,7 @@ def ask(command: Command, model: Model, options: Options) -> Question:
     fixed = {
         name: settings.get(name, value) for name, value in model.parameters.items() if name not in ranges
     }
-    question = question.at(fixed)
+    question = question.at(fixed) if fixed else question
     question = replace(question, spans={name: span_of(question, name, ends) for name, ends in ranges.items()})
     _check_symbols(question)
     return question

@@ -10,7 +10,7 @@ from typing import Literal
 from flint import fmpq
 
 from exactmdp.exact.formula import GAMMA, Number
-from exactmdp.exact.order import Order, Span, Throughout
+from exactmdp.exact.order import Constants, Order, Span, Throughout
 from exactmdp.exact.rational import ONE, ZERO
 from exactmdp.model.binding import Binding
 from exactmdp.model.model import Model, Policy
@@ -64,6 +64,8 @@ class Question:
     @cached_property
     def order(self) -> Order:
         minimise = self.model.minimises
+        if len(self.spans) > 1:
+            return Constants(minimise)
         return Throughout(minimise, self.span) if self.spans else Order(minimise)
 
     @property

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from flint import fmpq, fmpz_mpoly, fmpz_poly
+from flint import fmpq, fmpz_poly
 
 from exactmdp.exact.rational import simplest_between
 from exactmdp.exact.ring import Whole
@@ -50,18 +51,28 @@ class Order:
         return [index for index, score in enumerate(scores) if score == top]
 
 
-class PolynomialOrder(Order):
+class PolynomialOrder(Order, ABC):
     """An order of fractions of polynomials whose denominators have no root inside `span`."""
 
     def __init__(self, minimise: bool, span: Span) -> None:
         super().__init__(minimise)
         self.span, self._sample = span, span.sample()
 
+    @abstractmethod
+    def _sign(self, numerator: Whole, denominator: Whole) -> int:
+        """The sign of the numerator alone."""
+
+    def _orientation(self, denominator: Whole) -> int:
+        return sign(fmpz_poly(denominator)(self._sample))
+
+    def sign(self, numerator: Whole, denominator: Whole) -> int:
+        return self._sign(numerator, denominator) * self._orientation(denominator)
+
     def best(self, scores: Sequence[Whole], denominator: Whole, favourite: int = 0) -> list[int]:
-        best = [favourite]
+        best, sense = [favourite], self.sense * self._orientation(denominator)
         for index, score in enumerate(scores):
             if index != favourite:
-                lead = self.sense * self.sign(score - scores[best[0]], denominator)
+                lead = sense * self._sign(score - scores[best[0]], denominator)
                 best = [index] if lead > 0 else best if lead else [*best, index]
         return sorted(best)
 
@@ -78,14 +89,11 @@ class Beside(PolynomialOrder):
         self.point, self.side = point, side
         self.consulted: list[fmpz_poly] = []
 
-    def sign(self, numerator: Whole, denominator: Whole) -> int:
-        polynomial = fmpz_poly(numerator)
-        self.consulted.append(polynomial)
+    def _sign(self, numerator: Whole, denominator: Whole) -> int:
+        self.consulted.append(polynomial := fmpz_poly(numerator))
         if self.point:
-            above = self.point.sign_beside(polynomial, self.side)
-        else:
-            above = sign(polynomial.leading_coefficient()) * (-1 if polynomial.degree() % 2 else 1)
-        return above * sign(fmpz_poly(denominator)(self._sample))
+            return self.point.sign_beside(polynomial, self.side)
+        return sign(polynomial.leading_coefficient()) * (-1 if polynomial.degree() % 2 else 1)
 
 
 class Undecided(Exception):
@@ -96,17 +104,28 @@ class Undecided(Exception):
 
 
 class Throughout(PolynomialOrder):
-    """The signs that hold all over the inside of the span. With several symbols, those of constants."""
+    """The signs that hold all over the inside of the span."""
+
+    def _sign(self, numerator: Whole, denominator: Whole) -> int:
+        if first_root([polynomial := fmpz_poly(numerator)], *self.span):
+            raise Undecided(numerator, denominator)
+        return sign(polynomial(self._sample))
+
+
+class Constants(Order):
+    """With several symbols, only a fraction that is a constant has a sign."""
 
     def sign(self, numerator: Whole, denominator: Whole) -> int:
-        if not isinstance(denominator, fmpz_mpoly):
-            if not first_root([fmpz_poly(numerator)], *self.span):
-                return sign(fmpz_poly(numerator * denominator)(self._sample))
-        elif not numerator:
+        if not numerator:
             return 0
-        elif numerator * denominator.leading_coefficient() == denominator * numerator.leading_coefficient():
-            return sign(numerator.leading_coefficient() * denominator.leading_coefficient())
-        raise Undecided(numerator, denominator)
+        above, below = numerator.leading_coefficient(), denominator.leading_coefficient()
+        if numerator * below != denominator * above:
+            raise Undecided(numerator, denominator)
+        return sign(above * below)
+
+    def best(self, scores: Sequence[Whole], denominator: Whole, favourite: int = 0) -> list[int]:
+        assert len(scores) == 1, "several symbols are for evaluating a policy, not for choosing one"
+        return [0]
 
 
 Outcome = TypeVar("Outcome")

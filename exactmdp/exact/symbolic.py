@@ -1,11 +1,12 @@
 """Our numbers as SymPy's. Importing this module imports SymPy, which takes longer than a small solve."""
 
+from functools import cmp_to_key
 from typing import TypeAlias
 
 import sympy
 from flint import fmpq
 
-from exactmdp.exact.factored import Factors, factorise
+from exactmdp.exact.factored import Factors, Polynomial, Term, factorise
 from exactmdp.exact.formula import Formula, Unbounded, Value
 from exactmdp.exact.radicals import radical
 from exactmdp.exact.roots import Root, roots_between
@@ -25,15 +26,18 @@ def to_sympy(value: Value) -> Expr:
 
 
 def _powers(factors: Factors, sign: int) -> list[Expr]:
-    return [
-        sympy.Pow(
-            sympy.Add(
-                *(sympy.Mul(int(c), *(sympy.Symbol(x) ** n for x, n in powers)) for c, powers in polynomial)
-            ),
-            sign * power,
-        )
-        for polynomial, power in factors
-    ]
+    return [sympy.Pow(_sum(polynomial), sign * power) for polynomial, power in factors]
+
+
+def _sum(polynomial: Polynomial) -> Expr:
+    """Built directly in SymPy's normal form: its search for like terms would take longer than the solve."""
+    return sympy.Add(*sorted(map(_term, polynomial), key=cmp_to_key(sympy.Basic.compare)), evaluate=False)
+
+
+def _term(term: Term) -> Expr:
+    powers = [sympy.Symbol(name) ** power for name, power in term.powers]
+    is_normal = len(powers) == 1 and term.coefficient != 1
+    return sympy.Mul(sympy.Integer(int(term.coefficient)), *powers, evaluate=not is_normal)
 
 
 def root_to_sympy(root: Root, name: str) -> Expr:

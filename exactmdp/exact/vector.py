@@ -27,9 +27,6 @@ class Vector(dict[int, Whole]):
         self[index] = numerator = numerator * factor
         return numerator
 
-    def has(self, index: int) -> bool:
-        return index in self or index in self._older
-
     def ratio(self, index: int) -> Ratio:
         return Ratio(self[index], self.denominator) if index in self else Ratio(*self._older[index])
 
