@@ -145,3 +145,10 @@ def test_an_end_point_at_which_only_the_policy_fails():
     result = exactmdp.solve(model_of("s.a: p T (1), 1-p s (0); s.b: T (1)", p="1/2"), gamma=1, symbol="p")
     at_zero = [found for found in result.special_points if found.at == 0] or result.regions
     assert at_zero[0].policy["s"] == "b"
+
+
+@pytest.mark.parametrize(("prize", "is_optimal"), [(1, True), (-1, False)])
+def test_optimal_on_where_a_loop_is_free_at_an_irrational_point(prize, is_optimal):
+    model = model_of(f"s.stay: s (r^2-2); s.go: T ({prize})", r=0)
+    (span,) = exactmdp.evaluate(model, "s=go", gamma=1, symbol="r").optimal_on
+    assert (span.start, span.end, span.closed) == (-sqrt(2), sqrt(2), [is_optimal, is_optimal])

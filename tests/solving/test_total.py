@@ -95,3 +95,9 @@ def test_swings_that_do_not_cancel_leave_no_limit():
     model = model_of("s: 1/2 x (0), 1/2 u (0); x: y (2); y: x (0); u: v (0); v: u (-2)")
     with pytest.raises(NoAnswerError, match=r"'s'.*no limit"):
         exactmdp.solve(model, gamma=1)
+
+
+def test_many_loops_that_each_have_a_way_to_settle():
+    loop = "x{0}.a: y{0} (1); x{0}.b: z{0} (1); x{0}.c: T (1/2); y{0}: x{0} (-1); z{0}: x{0} (-1)"
+    result = exactmdp.solve(model_of("; ".join(map(loop.format, range(9)))), gamma=1).to_dict()
+    assert {(result["policy"][f"x{i}"], result["values"][f"x{i}"]) for i in range(9)} == {("c", "1/2")}
