@@ -66,6 +66,7 @@ def test_up_is_up_in_both_back_ends():
     assert "(0,0) -- (0,2.54);" in tikz.picture(scene, 345, 500)
 
 
+@pytest.mark.needs("pdflatex")
 def test_tikz_compiles_in_a_frame_and_fits_the_room_it_is_given(scenes, tmp_path):
     cases = [(scene, *room) for scene in scenes for room in ((230, 240), (300, 190))]
     measured = (

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from html import unescape
 from pathlib import Path
@@ -10,7 +11,6 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 PACKAGES = r"\usepackage{amsmath,booktabs,longtable,tikz}\usetikzlibrary{arrows.meta}"
-KATEX = "/usr/share/nodejs/katex"
 LATEX_FAULT = re.compile(
     r"^(?:!.*(?:\n.*){0,3}|Overfull .*|Missing character.*|.*multiply defined.*)", re.MULTILINE
 )
@@ -55,8 +55,9 @@ def maths_in(markdown):
 
 def markdown_faults(*documents):
     """Formulas that KaTeX refuses, rows with the wrong number of cells, and users' text read as markup."""
+    package = Path(shutil.which("katex")).resolve().parent
     script = f"""
-        const katex = require({json.dumps(KATEX)}), faults = [];
+        const katex = require({json.dumps(str(package))}), faults = [];
         for (const [source, displayMode] of JSON.parse(require("fs").readFileSync(0, "utf8")))
             try {{ katex.__parse(source, {{displayMode, strict: "ignore"}}) }}
             catch (error) {{ faults.push(error.message) }}

@@ -23,11 +23,13 @@ def text_of(folder):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
+@pytest.mark.needs("pdflatex")
 @pytest.mark.parametrize("layout", ["article", "two-column", "beamer"])
 def test_documents_compile_and_fit(layout, tmp_path):
     assert latex_faults(as_one([render(document, layout=layout) for document in DOCUMENTS]), tmp_path) == []
 
 
+@pytest.mark.needs("pdflatex")
 @pytest.mark.parametrize(
     ("documentclass", "layout"),
     [
@@ -51,6 +53,7 @@ def test_fragments_fit_a_users_file_and_leave_no_trace(documentclass, layout, tm
     assert before == after
 
 
+@pytest.mark.needs("pdflatex")
 def test_a_fragment_states_the_packages_that_it_needs(tmp_path):
     fragment = render(hostile(1), fragment=True)
     needs = fragment.splitlines()[0].removeprefix("% Needs in the preamble:")
@@ -58,6 +61,7 @@ def test_a_fragment_states_the_packages_that_it_needs(tmp_path):
     assert latex_faults(source, tmp_path) == []
 
 
+@pytest.mark.needs("pdflatex")
 @pytest.mark.parametrize("documentclass", ["{article}", "{beamer}"])
 def test_measured_widths_are_never_too_small(documentclass, tmp_path):
     latin = [chr(code) for code in [*range(33, 0x180), *range(0x391, 0x3CA), *range(0x2010, 0x2030)]]
@@ -82,6 +86,7 @@ def test_measured_widths_are_never_too_small(documentclass, tmp_path):
     assert faults == []
 
 
+@pytest.mark.needs("pdflatex", "pdftotext")
 def test_names_stay_text(tmp_path):
     names = ["low_fuel", "50%", "R&D", r"\input{x}", "<b>", "#1", "$5$", "a--b", "café", "a|b"]
     source = render(b.Document("Names", (), [b.Paragraph([name]) for name in [*names, "中"]]))
@@ -89,6 +94,7 @@ def test_names_stay_text(tmp_path):
     assert text_of(tmp_path).split()[1:-1] == [*names, "[U+4E2D]"]
 
 
+@pytest.mark.needs("pdflatex", "pdftotext")
 @pytest.mark.parametrize("layout", ["article", "two-column", "beamer"])
 def test_a_long_table_repeats_its_header_on_every_page(layout, tmp_path):
     table = b.Table([["heading"]], [[[[f"row{k}"]] for k in range(130)]], "l")
@@ -102,11 +108,13 @@ def test_a_long_table_repeats_its_header_on_every_page(layout, tmp_path):
     assert len(set(re.findall(r"row\d+", "".join(pages)))) == 130
 
 
+@pytest.mark.needs("pdflatex")
 def test_a_pdf_is_made_without_shell_escape():
     source = r"\documentclass{article}\begin{document}\ifnum\pdfshellescape>0 \undefined\fi x\end{document}"
     assert compile_pdf(source).startswith(b"%PDF")
 
 
+@pytest.mark.needs("pdflatex")
 def test_a_missing_package_is_named():
     with pytest.raises(InputError, match=r"lacks the file absent\.sty"):
         compile_pdf(r"\documentclass{article}\usepackage{absent}\begin{document}x\end{document}")

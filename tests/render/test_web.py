@@ -17,10 +17,12 @@ DOCUMENTS = [friendly(), hollow(), EVERY_SIGN, *map(hostile, range(3))]
 NAMES = [*AWKWARD[:26], "1. one", "- dash", "# hash", "![a](b)", "&amp;", "a) b", "=", "~~gone~~"]
 
 
+@pytest.mark.needs("node", "katex")
 def test_katex_reads_all_the_markdown():
     assert markdown_faults(*map(markdown.render, DOCUMENTS)) == []
 
 
+@pytest.mark.needs("node", "katex")
 def test_the_markdown_check_finds_faults():
     assert len(markdown_faults("$\\text{a_b}$ <i>\n\n| a |\n|--|\n| a | b |\n")) == 3
 
@@ -41,6 +43,7 @@ def test_markdown_keeps_what_a_figure_says_for_sites_that_strip_it():
     assert "In words: an arrow." in text
 
 
+@pytest.mark.needs("chromium")
 def test_pages_fit_a_phone_and_a_screen_and_ask_for_nothing(tmp_path):
     too_wide = '<div style="width:2000px">wide</div>'
     faults = html_faults([too_wide, *map(html.render, DOCUMENTS)], tmp_path)
