@@ -20,6 +20,7 @@ SAFE = {"policy": "s=safe"}
         (solve, {"average": True, "method": "lp", "start": "s=safe"}, "Drop --start"),
         (solve, {"average": True, "method": "lp", "symbol": "r"}, "--set r="),
         (solve, {"average": True, "reference": "t"}, "Did you mean 'T'"),
+        (solve, {"average": True, "reference": "s", "symbol": "r"}, "Drop --reference"),
         (solve, {"gamma": 1, "horizon": 2, "method": "lp"}, "no --method"),
         (solve, {"gamma": 1, "horizon": 2, "start": "s=safe"}, "--start"),
         (solve, {"gamma": 1, "horizon": -1}, "whole number from 0"),

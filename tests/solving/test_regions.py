@@ -210,3 +210,21 @@ def test_the_range_on_which_a_policy_is_optimal(family, data):
                 values, state = oracle.worth(policy, gamma), span[key]["state"]
                 q = oracle.ahead(state, values, gamma)[span[key]["action"]]
                 assert oracle.best(q, values[state]) == q != values[state]
+
+
+@given(undiscounted, st.data())
+def test_the_formulas_of_a_policy_hold_wherever_no_exception_is_named(family, data):
+    policy = data.draw(policies(family.model))
+    try:
+        result = exactmdp.evaluate(family.model, policy, **family.options).to_dict()
+    except exactmdp.NoAnswerError:
+        assert family.gamma == 1
+        return
+    special = {place(found["at"]): found for found in result["special_points"]}
+    for point in (point for point in SIMPLE_POINTS if family.ends[0] <= point <= family.ends[1]):
+        oracle, gamma = family.at(point)
+        claim, worth = special.get(point, result), oracle.worth(policy, gamma)
+        if NO_LIMIT in worth.values():
+            assert "no_answer" in claim
+        else:
+            assert (point, family.read(claim.get("gain") or claim["values"], point)) == (point, worth)

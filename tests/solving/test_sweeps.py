@@ -66,6 +66,12 @@ def test_a_run_that_drifts_says_why_it_cannot_meet_theta(text, cause, in_place):
         exactmdp.iterate(model_of(text), gamma=1, theta="0.01", in_place=in_place)
 
 
+def test_a_theta_out_of_reach_is_given_up():
+    model = model_of("x: 1/3 y (1), 2/3 x (1); y: 1/7 x (-1), 6/7 y (3)")
+    with pytest.raises(NoAnswerError, match=r"not met.*a larger θ"):
+        exactmdp.iterate(model, gamma=1 - Fraction(1, 10**300), theta="1e-9")
+
+
 def test_a_run_that_swings_says_why_it_cannot_meet_theta():
     with pytest.raises(NoAnswerError, match=r"oscillate.*x → y → x"):
         exactmdp.iterate(model_of("x: y (1); y: x (-1)"), gamma=1, theta="0.01")
