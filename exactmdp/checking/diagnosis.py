@@ -1,0 +1,88 @@
+"""Why wrong numbers are wrong: the mistakes that reproduce them."""
+
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq
+
+from exactmdp.checking.claimed import Claimed, position
+from exactmdp.checking.evidence import Match
+from exactmdp.checking.findings import Choice, Finding
+from exactmdp.checking.key import Key
+from exactmdp.checking.phrases import ranges
+from exactmdp.exact.rational import ONE
+
+MAX_CAUSES = 3
+# Past so many claims, an entry is diagnosed by its first ones.
+MAX_DIAGNOSED = 150
+
+
+def diagnosed(key: Key, findings: Sequence[Finding]) -> list[Finding]:
+    """The findings with their causes. A mistake that explains more of the entry displaces the others."""
+    numeric = [
+        (number, finding)
+        for number, finding in enumerate(findings)
+        if isinstance(finding.claimed, Claimed) and not finding.within and finding.place.quantity != "rounds"
+    ]
+    wrong = dict([(number, finding) for number, finding in numeric if not finding.is_right][:MAX_DIAGNOSED])
+    right = [finding for _, finding in numeric if finding.is_right][:MAX_DIAGNOSED]
+    evident = {
+        number: list(_evident(key, finding))
+        for number, finding in enumerate(findings)
+        if not finding.is_right
+    }
+    matches: list[list[Match]] = []
+    if wrong:
+        from exactmdp.checking.mistakes import families
+
+        for family in key.remembered("mistakes", lambda: families(key)):
+            found = sorted(family.matches(wrong, right), key=_merit, reverse=True)
+            matches += [[match] for match in found] if family.named else [found]
+    all_evident = all(evident[number] for number in wrong)
+    return [
+        finding._replace(causes=(*finding.causes, *_causes(number, matches, evident[number], all_evident)))
+        if number in evident
+        else finding
+        for number, finding in enumerate(findings)
+    ]
+
+
+def _merit(match: Match) -> tuple[bool, int]:
+    return match.fits, len(match.explained)
+
+
+def _causes(
+    number: int, matches: Sequence[Sequence[Match]], evident: list[str], all_evident: bool
+) -> list[str]:
+    """The best match of each family, if no other family does better."""
+    firsts = [next((match for match in found if number in match.explained), None) for found in matches]
+    ours = [match for match in firsts if match]
+    top = max(map(_merit, ours), default=(False, 0))
+    sentences: dict[str, str] = {}
+    for match in ours:
+        if _merit(match) == top:
+            sentences.setdefault(
+                match.attempt.mistake, f"Consistent with {match.attempt.mistake}{match.attempt.scope}."
+            )
+    displaced = top[0] and top[1] > 1 and not all_evident
+    return [*([] if displaced else evident), *sentences.values()][:MAX_CAUSES]
+
+
+def _evident(key: Key, finding: Finding) -> Iterator[str]:
+    """What the claim and the exact answer show by themselves."""
+    claimed, exact = finding.claimed, finding.exact
+    if not isinstance(claimed, Claimed) or exact is None or isinstance(exact, Choice):
+        return
+    if len(key.solutions) > 1 and finding.place.state is not None and not finding.within:
+        pairs = zip(key.solutions, key.numbers(finding.place), strict=True)
+        if holds := [solution.span for solution, number in pairs if solution.span and claimed.agrees(number)]:
+            yield f"Consistent with the answer for {ranges(key.question.symbols[0], holds)} only."
+    if not isinstance(claimed.value, fmpq) or (at := position(exact)) is None:
+        return
+    if (
+        finding.verdict == "close"
+        and at * claimed.value >= 0
+        and 0 < abs(at) - abs(claimed.value) < (claimed.unit or 0)
+    ):
+        yield "Consistent with truncation: the last digit was cut off, not rounded."
+    elif claimed.unit is None and claimed.value.q == 1 and claimed._replace(unit=ONE).agrees(exact):
+        yield f"Consistent with rounding. An integer is an exact claim, so write ~{claimed.text}."

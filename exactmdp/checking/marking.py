@@ -1,0 +1,98 @@
+"""Marking a batch of answer files, with each distinct question solved once."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+
+from exactmdp.answers.question import Question
+from exactmdp.checking.claimed import exact_text
+from exactmdp.checking.diagnosis import diagnosed
+from exactmdp.checking.findings import Entry, Script
+from exactmdp.checking.given import SERIES, Given, completed, question_for, read_given
+from exactmdp.checking.judging import findings
+from exactmdp.checking.key import Key
+from exactmdp.checking.quantities import QUANTITIES, claims_in
+from exactmdp.errors import ExactMDPError, InputError, NoAnswerError
+from exactmdp.formats.files import EXAMPLES
+from exactmdp.formats.tree import Faults, Node, tree_from_file, tree_from_values
+from exactmdp.model.model import Model
+
+SHAPE = "An answer file is a list of entries, such as '- given: {gamma: 0.9}' with 'values: {…}' under it."
+
+
+class Marker:
+    """`defaults` are options for the entries that do not give them."""
+
+    def __init__(self, model: Model, defaults: Given) -> None:
+        self.model, self.defaults = model, defaults
+        self._questions: dict[str, Question] = {}
+        self._keys: dict[str, Key | NoAnswerError] = {}
+
+    def mark(self, source: object) -> Script:
+        """A file, a bundled one such as `adam.mistakes`, a list of entries, or one entry."""
+        is_file = isinstance(source, str | os.PathLike)
+        name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+        try:
+            if not is_file:
+                return Script(name, self._entries(tree_from_values(source), None))
+            path = _answer_path(name)
+            return Script(name, self._entries(tree_from_file(path), path.parent))
+        except ExactMDPError as error:
+            return Script(name, faults=str(error).splitlines())
+
+    def _entries(self, root: Node, folder: Path | None) -> list[Entry]:
+        if root.is_mapping and root.entries().keys() & {"states", "grid"}:
+            raise root.fault("this is a model. Name the model first, and then the answer files.")
+        if root.is_blank or not (root.is_list or root.is_mapping):
+            raise root.fault(f"there are no entries. {SHAPE}")
+        entries, faults = [], Faults()
+        for node in root.items("entry") if root.is_list else [root]:
+            with faults:
+                entries.append(self._entry(node, folder))
+        faults.raise_any()
+        return entries
+
+    def _entry(self, node: Node, folder: Path | None) -> Entry:
+        claims = claims_in(node, ("given", *QUANTITIES))
+        asked = claims.pop("given", Node({}, node))
+        given = completed(read_given(asked, folder), claims, self.defaults)
+        key = asked.read(lambda _: self._key(given, is_typed=folder is not None))
+        if given.keys() & SERIES and (total := claims.get("values")):
+            # A series is the value of the first state of a chain that pays its terms.
+            claims["values"] = Node({"0": total.value}, total.parent, total.key, total.noun)
+        if not (found := findings(key, claims)):
+            raise node.fault(f"this entry claims nothing. {SHAPE}")
+        return Entry(key.question, diagnosed(key, found))
+
+    def _key(self, given: Given, is_typed: bool) -> Key:
+        # Only typed options are sure to be told apart by their text.
+        if not is_typed or repr(given) not in self._questions:
+            self._questions[repr(given)] = question_for(self.model, given)
+        question = self._questions[repr(given)]
+        identity = _identity(question) + repr([given.get(word) for word in SERIES])
+        if identity not in self._keys:
+            try:
+                self._keys[identity] = Key.of(question)
+            except NoAnswerError as error:
+                self._keys[identity] = error
+        if isinstance(key := self._keys[identity], NoAnswerError):
+            raise InputError(f"the question has no answer. {key}")
+        return key
+
+
+def _identity(question: Question) -> str:
+    """The same for 0.9 and 9/10, or for a policy however it is written."""
+    spans: Mapping[str, object] = {
+        name: [end and exact_text(end) for end in span] for name, span in question.spans.items()
+    }
+    options = [
+        getattr(question, field.name) for field in fields(question) if field.name not in ("model", "spans")
+    ]
+    return repr([spans, options])
+
+
+def _answer_path(name: str) -> Path:
+    bundled = EXAMPLES / (name.removesuffix(".yaml") + ".yaml")
+    is_bundled = not os.path.lexists(name) and not os.path.dirname(name) and os.path.isfile(bundled)
+    return bundled if is_bundled else Path(name)

@@ -1,0 +1,57 @@
+"""Numbers, ranges and actions within the plain sentences that give causes."""
+
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from exactmdp.checking.claimed import Exact, exact_text, position
+from exactmdp.checking.findings import Choice, Mix
+from exactmdp.exact.formula import GAMMA, Unbounded
+from exactmdp.exact.order import Span
+from exactmdp.exact.rational import decimal, decimal_places, magnitude
+from exactmdp.exact.roots import Root
+from exactmdp.model.model import Model
+
+DIGITS, MAX_FRACTION_BITS = 6, 6
+INFINITIES = {Unbounded.PLUS: "+∞", Unbounded.MINUS: "−∞", Unbounded.NO_LIMIT: "a sum with no limit"}
+
+
+def short(value: Exact) -> str:
+    """The number itself if it is short, else about six of its digits."""
+    if isinstance(value, Root) and value.rational is not None:
+        return short(value.low)
+    if isinstance(value, Unbounded):
+        return INFINITIES[value]
+    if (number := position(value)) is None:
+        return exact_text(value).replace(GAMMA, "γ").replace("**", "^")
+    places, needed = max(DIGITS - 1 - magnitude(number or fmpq(1)), 0), decimal_places(number)
+    if needed is not None and needed <= places:
+        text = decimal(number, needed)
+    else:
+        text = (
+            str(number) if number.q.bit_length() <= MAX_FRACTION_BITS else f"about {decimal(number, places)}"
+        )
+    return text.replace("-", "−")
+
+
+def ranges(symbol: str, spans: Sequence[Span]) -> str:
+    """Such as 'γ from 0 to 0.5', with spans that touch joined."""
+    joined: list[Span] = []
+    for span in spans:
+        touches = bool(joined) and joined[-1].end == span.start
+        joined.append(Span(joined.pop().start, span.end) if touches else span)
+    texts = [
+        f"from {short(start or Unbounded.MINUS)} to {short(end or Unbounded.PLUS)}" for start, end in joined
+    ]
+    return f"{'γ' if symbol == GAMMA else symbol} {' and '.join(texts)}"
+
+
+def choice(model: Model, state: int, actions: Sequence[int], between: str = ", ") -> Choice:
+    return Choice(actions, between.join(model.actions[state][action].name for action in actions))
+
+
+def mixture(model: Model, state: int, mix: Mix) -> Choice:
+    if len(mix) == 1:
+        return choice(model, state, list(mix))
+    shares = (f"{model.actions[state][action].name}: {share}" for action, share in mix.items())
+    return Choice(list(mix), ", ".join(shares))
