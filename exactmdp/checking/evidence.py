@@ -23,6 +23,8 @@ NEAREST, FURTHEST = fmpq(25), fmpq(5_000)
 CROWD = 100
 # How many times more evidence a mistake needs if a right claim contradicts it.
 CONTRADICTED = 10
+# The same for a lone claim of so few digits that it matches only once the attempt is rounded.
+UNCONFIRMED, FEW_DIGITS = fmpq(3, 2), 3
 
 
 class Attempt(NamedTuple):
@@ -39,7 +41,6 @@ class Match(NamedTuple):
     attempt: Attempt
     explained: frozenset[int]
     fits: bool
-    local: bool
 
 
 class Column:
@@ -107,6 +108,7 @@ class Family:
             for index in self.column(finding.place).matching(_claim(finding)):
                 explained.setdefault(index, set()).add(number)
         within_reach = len(set[int]().union(*explained.values()))
+        is_lone = not right and len(wrong) == 1 and all(_is_short(_claim(each)) for each in wrong.values())
         chances: dict[int, fmpq] = {}
         for index, numbers in sorted(explained.items()):
             attempt = self.attempts[index]
@@ -120,18 +122,24 @@ class Family:
                 1 if fits else CONTRADICTED
             )
             chance = ways * _joint_chance([(chances[number], wrong[number]) for number in numbers])
-            is_plain = self.named and ways == 1 and all(_equals(attempt, wrong[number]) for number in numbers)
-            if is_plain or chance * self.strictness <= MAX_CHANCE:
-                yield Match(attempt, frozenset(numbers), fits, self.local)
+            is_equal = all(_equals(attempt, wrong[number]) for number in numbers)
+            doubt = self.strictness * (UNCONFIRMED if is_lone and not is_equal else 1)
+            if (self.named and ways == 1 and is_equal) or chance * doubt <= MAX_CHANCE:
+                yield Match(attempt, frozenset(numbers), fits)
 
 
 def _joint_chance(matched: Sequence[tuple[fmpq, Finding]]) -> fmpq:
-    """One claim picks the attempt. Each other one must then land on it, from as far off as it is."""
-    distinct = sorted(
-        {_claim(finding).text: (chance, finding) for chance, finding in matched}.values(), key=lambda m: m[0]
-    )
-    others = (ONE / max(2 * _error(_claim(finding), _exact(finding)), ONE) for _, finding in distinct[1:])
-    return prod(others, start=distinct[0][0])
+    """One claim picks the attempt. Each other one must then land on it, from as far off as it is.
+
+    States that mirror each other count once.
+    """
+    errors = {(_claim(each).text, _error(_claim(each), _exact(each))): chance for chance, each in matched}
+    first, *others = sorted(errors, key=errors.__getitem__)
+    return prod((ONE / max(2 * error, ONE) for _, error in others), start=errors[first])
+
+
+def _is_short(claimed: Claimed) -> bool:
+    return isinstance(claimed.value, fmpq) and abs(claimed.value) < _step(claimed) * 10**FEW_DIGITS
 
 
 def _given(attempt: Attempt, place: Place) -> Sequence[Exact]:

@@ -65,7 +65,7 @@ def completed(given: Given, claims: Collection[str], defaults: Given) -> Given:
         own.setdefault("average", True)
     if {"objective", "occupancy"} & set(claims):
         own.setdefault("method", "lp")
-    if {"thresholds", "regions", "blackwell"} & set(claims) and not {GAMMA, "symbol"} & own.keys():
+    if set(claims) <= {"thresholds", "regions", "blackwell"} and not {GAMMA, "symbol"} & own.keys():
         own["symbol"] = defaults.get("symbol", GAMMA)
 
     dropped: set[str] = set()

@@ -130,7 +130,7 @@ def _other_policies(key: Key) -> Iterator[Misreading]:
     elif ours := question.policy or (key.solutions[0].plan and _as_policy(question, key.solutions[0].plan)):
         for state, action in ((s, a) for s in deciding for a in range(counts[s])):
             if action not in ours[state]:
-                named = f"'{model.actions[state][action].name}' in state '{model.states[state]}'"
+                named = f"‘{model.actions[state][action].name}’ in state ‘{model.states[state]}’"
                 policy = [*ours[:state], {action: ONE}, *ours[state + 1 :]]
                 yield Misreading(
                     f"the values of the policy that takes {named}", replace(question, policy=policy)
@@ -154,7 +154,7 @@ def _rarer_misreadings(question: Question) -> Iterator[Misreading]:
     model = question.model
     for state, action in ((s, a) for s in model.live for a in model.actions[s]):
         if action.expected_payoff:
-            mistake = f"the {model.payoff_word} of '{action.name}' in state '{model.states[state]}' left out"
+            mistake = f"the {model.payoff_word} of ‘{action.name}’ in state ‘{model.states[state]}’ left out"
             yield Misreading(mistake, scaled(question, unless((state, action.name))))
 
 
@@ -185,9 +185,9 @@ def _other_places(key: Key) -> Iterator[Attempt]:
     states = list(enumerate(model.states)) if len(model.states) <= MAX_ATTEMPTS else []
     for state, name in states:
         yield Attempt(
-            f"the bias measured from state '{name}' (reference: {name})", partial(from_state, state)
+            f"the bias measured from state ‘{name}’ (reference: {name})", partial(from_state, state)
         )
-        yield Attempt(f"the answer for state '{name}'", partial(of_state, state))
+        yield Attempt(f"the answer for state ‘{name}’", partial(of_state, state))
     if key.question.horizon != 0:
         for name in islice(dict.fromkeys(a.name for actions in model.actions for a in actions), MAX_ATTEMPTS):
-            yield Attempt(f"the Q value of '{name}' in this state", partial(of_action, name))
+            yield Attempt(f"the Q value of ‘{name}’ in this state", partial(of_action, name))

@@ -158,7 +158,10 @@ def _causes(wrong: Sequence[Finding], style: Style) -> Iterator[Paragraph]:
         labels.setdefault(finding.causes, []).append(label)
     for causes, names in list(labels.items())[:BRIEF_STATES]:
         text = " ".join(causes) or "No cause was found."
-        yield paragraph("{}: {}", capitalised(listed(names, most=FULL_STATES)), text[0].lower() + text[1:])
+        which = (
+            [f"all {counted(len(names), 'error')}"] if len(names) == len(wrong) > 3 else listed(names, most=4)
+        )
+        yield paragraph("{}: {}", capitalised(which), text[0].lower() + text[1:])
 
 
 def _policy_given(question: Question, voice: Voice) -> Iterator[Paragraph]:

@@ -73,7 +73,7 @@ def _findings(key: Key, held: Held) -> Iterator[Finding]:
             worth = worth or completed(solution, held, solution.order).worth
             cause = _loss(solution, worth, state, mix)
         else:
-            cause = f"In state '{model.states[state]}', '{exact.text}' has a better Q than '{claimed.text}'."
+            cause = f"In state ‘{model.states[state]}’, ‘{exact.text}’ has a better Q than ‘{claimed.text}’."
         yield Finding(place, claimed, exact, "wrong", solution, (cause,))
 
 
@@ -152,11 +152,11 @@ def _loss(optimum: Solution, worth: Worth, state: int, mix: Mix) -> str:
     return (
         "This choice is greedy, but it keeps the run in a loop and never collects the value. "
         * trap
-        + f"From state '{model.states[state]}' the policy {measure} {short(ours)}, not "
-        f"{short(best)}{loss}. The best change there is to '{better}'."
+        + f"From state ‘{model.states[state]}’ the policy {measure} {short(ours)}, not "
+        f"{short(best)}{loss}. The best change there is to ‘{better}’."
     )
 
 
 def _on_ranges(key: Key, better: str, spans: Sequence[Span]) -> str:
     where = ranges(key.question.symbols[0], spans)
-    return f"This choice is not the best for {where}, where '{better}' takes over."
+    return f"This choice is not the best for {where}, where ‘{better}’ takes over."
