@@ -1,6 +1,7 @@
 """The `exactmdp` command. Exit status: 0 done, 1 a claim is not right, 2 bad input or no answer."""
 
 import gc
+import io
 import sys
 
 import click
@@ -32,6 +33,8 @@ def cli() -> None:
 
 def main() -> None:
     gc.disable()  # A run is short and makes few cycles; searching a large model for them is not.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # A pipe on Windows would have no γ.
     try:
         sys.exit(cli.main(prog_name="exactmdp", standalone_mode=False))
     except click.ClickException as error:
@@ -42,9 +45,7 @@ def main() -> None:
     except ExactMDPError as error:
         _fail(str(error))
     except MemoryError:
-        _fail(
-            "There is not enough memory for this question. Try a number for the symbol, or fewer sweeps or steps."
-        )
+        _fail("The memory ran out. Try a number for the symbol, or fewer sweeps or steps.")
 
 
 def _fail(message: str, status: int = 2) -> None:

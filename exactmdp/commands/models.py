@@ -7,7 +7,7 @@ import click
 
 from exactmdp import api
 from exactmdp.commands import options
-from exactmdp.commands.output import Output
+from exactmdp.commands.output import Output, destination
 from exactmdp.commands.waiting import progress_shown
 from exactmdp.errors import InputError
 
@@ -34,6 +34,9 @@ def show(**given: Any) -> None:
 @click.option("-o", "--output", metavar="FILE", help="Write a new file.")
 def examples(name: str | None, output: str | None) -> None:
     """List the bundled examples, or print the model file of one."""
+    output = destination(output)
+    if name and output and not output.lower().endswith((".yaml", ".yml")):
+        raise InputError(f"An example is a .yaml file. For other formats, use: exactmdp show {name} -o FILE")
     if output and os.path.isfile(output):
         raise InputError(f"'{output}' exists, and may hold a model of yours. Choose another name.")
     found = api.examples(name)

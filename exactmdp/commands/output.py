@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from exactmdp.results.explanation import Explanation, Layout
 from exactmdp.results.saving import FORMATS, format_of, write_safely
 
 PIPED_WIDTH, WIDEST = 100, 120
+STANDARD_OUTPUT = 1
 
 
 class Output(NamedTuple):
@@ -28,7 +28,7 @@ class Output(NamedTuple):
         given, path, layout, fragment = (
             options.pop(name) for name in ("format", "output", "layout", "fragment")
         )
-        path = None if path == "-" else path
+        path = destination(path)
         by_suffix = path and FORMATS.get(os.path.splitext(path)[1].lower())
         if given == "latex" and by_suffix == "pdf":
             given = "pdf"
@@ -56,7 +56,7 @@ class Output(NamedTuple):
             import json
 
             return json.dumps(to_dict(), indent=2, ensure_ascii=False) + "\n"
-        on_screen = not self.path and sys.stdout.isatty()
+        on_screen = not self.path and os.isatty(STANDARD_OUTPUT)
         width = (
             min(shutil.get_terminal_size().columns, WIDEST)
             if on_screen or "COLUMNS" in os.environ
@@ -69,19 +69,26 @@ class Output(NamedTuple):
             write_safely(self.path, content)
             return
         try:
-            click.echo(content.encode(errors="replace") if isinstance(content, str) else content, nl=False)
+            click.echo(content, nl=False)
         except BrokenPipeError:
             # The reader has seen enough. Python would try to flush again on its way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            os.dup2(os.open(os.devnull, os.O_WRONLY), STANDARD_OUTPUT)
         except OSError as error:
             raise InputError(f"The output cannot be written: {error.strerror}.") from None
 
 
+def destination(typed: str | None) -> str | None:
+    """The file that -o names. A dash means standard output."""
+    if typed == "":
+        raise InputError("-o needs the name of a file.")
+    return None if typed == "-" else typed
+
+
 def _check_destination(path: str, options: Iterable[object]) -> None:
-    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError(
-            f"'{path}' cannot be written: {'it is a folder' if os.path.isdir(path) else 'its folder does not exist'}."
-        )
+    if os.path.isdir(path):
+        raise InputError(f"'{path}' cannot be written: it is a folder.")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"'{path}' cannot be written: its folder does not exist.")
     named = [name for option in options for name in (option if isinstance(option, tuple) else [option])]
     inputs = [
         name

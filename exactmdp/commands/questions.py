@@ -75,6 +75,11 @@ def iterate(**given: Any) -> None:
 @pages
 def series(**given: Any) -> None:
     """Sum r0 + γ·r1 + γ²·r2 + … exactly. Without --gamma, γ stays a symbol."""
+    # Unknown options are let in so that -1 can be a reward.
+    for word in given["rewards"]:
+        if word.startswith("--"):
+            known = [name for option in series.params for name in option.opts if name.startswith("--")]
+            raise click.NoSuchOption(word, possibilities=known)
     _run(api.series, given)
 
 

@@ -1,0 +1,28 @@
+import gc
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from exactmdp import cli
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+
+@pytest.fixture
+def command(capfd, monkeypatch):
+    """Runs a line as the command's `main` does, but saves the start of a process."""
+
+    def call(line):
+        monkeypatch.setattr(sys, "argv", ["exactmdp", *shlex.split(line)])
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        gc.enable()
+        return subprocess.CompletedProcess(line, ended.value.code or 0, *capfd.readouterr())
+
+    return call
