@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal, TypeAlias, Unpack
 
 from exactmdp.answers.answering import answer
 from exactmdp.answers.asking import Options, ask
 from exactmdp.answers.question import Command
-from exactmdp.explain.style import StyleOptions, read_style
+from exactmdp.explain.style import BRIEF_STATES, StyleOptions, read_style
 from exactmdp.formats.files import example_names, example_path, load_model
 from exactmdp.formats.tree import collector_paused
 from exactmdp.results.explanation import Explanation
@@ -147,6 +148,9 @@ def examples(name: str | None = None) -> dict[str, str] | str:
 
 def _result(command: Command, source: Source, options: Options, style: StyleOptions) -> Result:
     model = load(source).model
-    read_style(model, style)  # A mistake there should not wait for a long solve.
+    shown = read_style(model, style)  # A mistake there should not wait for a long solve.
+    by_the_book = shown.steps != "none" and bool(
+        shown.steps or shown.states or len(model.live) <= BRIEF_STATES
+    )
     with collector_paused():
-        return Result(answer(ask(command, model, options)), style)
+        return Result(answer(replace(ask(command, model, options), by_the_book=by_the_book)), style)

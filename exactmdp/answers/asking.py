@@ -170,6 +170,8 @@ def _read_symbol(
     if len(parts) != 2:
         raise InputError(f"--symbol {name}={ends}: write a range as {name}=LOW..HIGH, such as {name}=0..1.")
     typed = [str(end).strip().replace("−", "-") for end in parts]
+    if re.fullmatch(r"\+?(inf|oo|∞)", typed[0]) or re.fullmatch("-(inf|oo|∞)", typed[1]):
+        raise InputError(f"--symbol {name}={ends}: the range is empty. Write the lower end first.")
     low, high = (
         None if re.fullmatch(f"|None|{sign}(inf|oo|∞)", text) else read_rational("--symbol", end)
         for sign, text, end in zip(("-", r"\+?"), typed, parts, strict=True)

@@ -33,7 +33,7 @@ def first_iterate(question: Question) -> Iterate:
 def iterates(question: Question) -> Iterator[Iterate]:
     """V_0, V_1, … without end. None is kept, since together they take quadratic memory."""
     start = first_iterate(question)
-    induced = question.policy and question.process.mixing(question.policy)
+    induced = question.process.mixing(question.policy) if question.policy else None
     return chain([start], counted(sweeps(start, question.order, induced), "sweep"))
 
 

@@ -69,18 +69,20 @@ class LinearProgram(Optimum):
         return self.x.get(Variable(state, action), ZERO)
 
     @property
-    def objective(self) -> fmpq:
-        """c·x, plus the value of any terminal state that the start distribution names."""
-        variables, program = self.formulation
+    def ended(self) -> fmpq:
+        """What the start distribution gets from starting in terminal states, which have no variables."""
         terminal = {} if self.question.average else self.question.model.terminal
-        ended = (
-            share * value for s, share in self.start.items() if isinstance(value := terminal.get(s), fmpq)
+        return sum(
+            (share * value for s, share in self.start.items() if isinstance(value := terminal.get(s), fmpq)),
+            ZERO,
         )
-        earned = (
-            payoff * self.x.get(variable, ZERO)
-            for variable, payoff in zip(variables, program.objective, strict=True)
+
+    @cached_property
+    def objective(self) -> fmpq:
+        variables, program = self.formulation
+        return sum(
+            (c * self.x.get(v, ZERO) for v, c in zip(variables, program.objective, strict=True)), self.ended
         )
-        return sum(earned, ZERO) + sum(ended, ZERO)
 
     def _policy_read_off(self) -> Round:
         """Policy iteration on the states that x leaves open, with the others held to an action that x uses."""

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from exactmdp.answers.regions import AtPoint, Regions, values_at
 from exactmdp.answers.stationary import PolicyValue
 from exactmdp.errors import ExactMDPError
-from exactmdp.exact.formula import GAMMA, Unbounded, Value
+from exactmdp.exact.formula import GAMMA
 from exactmdp.exact.order import Beside, Span, pieces
-from exactmdp.exact.ring import Ring
 from exactmdp.exact.roots import Root
 from exactmdp.solvers.policy_iteration import Candidates, compare_actions, winners
 from exactmdp.solvers.regions import Region, attains
@@ -82,9 +81,10 @@ def exceptional_ends(evaluation: PolicyValue) -> list[AtPoint]:
             except ExactMDPError as error:
                 found.append(AtPoint(point, fault=str(error)))
                 continue
-            values = [there.value(state) for state in range(len(question.model.states))]
-            if values != values_at(evaluation.value, question, point):
-                found.append(AtPoint(point, values=values))
+            at_end = AtPoint(
+                point, values=[there.value(state) for state in range(len(question.model.states))]
+            )
+            found += [] if at_end.agrees(question, evaluation.value) else [at_end]
     return found
 
 
@@ -94,27 +94,16 @@ def _cut(region: Region) -> list[Span]:
 
 
 def _optimal_at(evaluation: PolicyValue, optimum: Regions, point: Root | None, region: Region) -> bool:
+    question = evaluation.question
+    assert question.policy is not None
     if point is None or (found := optimum.at(point, region)).fault:
         return False
-    question = evaluation.question
     if found.values is None:
-        # The graph is the same as nearby, so the two formulas only have to meet.
-        order = Beside(question.model.minimises, question.span, point, 0)
-        pairs = [
-            (evaluation.worth.value(s, order), region.worth.value(s, order)) for s in range(len(found.plan))
-        ]
-        return all(ours == best or _meet(question.process.ring, point, ours, best) for ours, best in pairs)
+        return all(set(mix) <= set(best) for mix, best in zip(question.policy, found.best, strict=True))
     try:
-        there = evaluation.at(point.low)
+        return found.agrees(question, values_at(question, question.policy, point))
     except ExactMDPError:
         return False
-    return all(there.value(state) == value for state, value in enumerate(found.values))
-
-
-def _meet(ring: Ring, point: Root, ours: Value, best: Value) -> bool:
-    if isinstance(ours, Unbounded) or isinstance(best, Unbounded):
-        return False
-    return not point.sign_of(ring.split(ours - best).numerator)
 
 
 def _deviation(evaluation: PolicyValue, beyond: Region, point: Root | None, side: int) -> Deviation | None:

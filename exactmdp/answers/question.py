@@ -39,6 +39,8 @@ class Question:
     horizon: int | None = None
     policy: Policy | None = None
     start: Plan | None = None
+    # Whether the rounds will be shown, so that ties must fall as they do there.
+    by_the_book: bool = False
     method: Literal["policy-iteration", "lp"] = "policy-iteration"
     distribution: Mapping[int, Number] = field(default_factory=dict)
     reference: int | None = None

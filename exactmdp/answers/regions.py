@@ -10,20 +10,23 @@ from exactmdp.answers.iterates import Iterates, first_iterate
 from exactmdp.answers.question import Question
 from exactmdp.answers.stationary import Optimum, no_limit_message
 from exactmdp.errors import ExactMDPError
-from exactmdp.exact.formula import GAMMA, Unbounded, Value, substitute
-from exactmdp.exact.order import Beside
+from exactmdp.exact.formula import GAMMA, Unbounded, Value
+from exactmdp.exact.order import Beside, Order
 from exactmdp.exact.rational import ONE
 from exactmdp.exact.roots import Root
+from exactmdp.model.model import Policy
 from exactmdp.model.process import Plan
 from exactmdp.progress import counted
 from exactmdp.solvers.policy_iteration import Candidates, policy_iteration
 from exactmdp.solvers.regions import Region, optimal_regions, swept_regions
 from exactmdp.solvers.sweeps import sweeps
-from exactmdp.solvers.total import Total
 
 
 class AtPoint(NamedTuple):
-    """Who is optimal exactly at a point. `values` are there if it is rational; `fault` if it has no answer."""
+    """Who is optimal exactly at a point, or the `fault` why nobody is.
+
+    `values` are numbers at a rational point. At an irrational one they are formulas that hold there.
+    """
 
     point: Root
     best: Candidates = ()
@@ -31,16 +34,27 @@ class AtPoint(NamedTuple):
     values: Sequence[Value] | None = None
     fault: str = ""
 
+    def agrees(self, question: Question, value: Callable[[int], Value]) -> bool:
+        """Whether formulas in the question's symbol have these values at the point."""
+        return self.values is not None and all(
+            self._meets(question, value(s), ours) for s, ours in enumerate(self.values)
+        )
 
-def values_at(value: Callable[[int], Value], question: Question, point: Root) -> list[Value] | None:
-    """Formulas in the question's symbol at a rational point; None if one has a pole there."""
-    formulas, at = map(value, range(len(question.model.states))), {question.symbols[0]: point.low}
-    try:
-        return [
-            formula if isinstance(formula, Unbounded) else substitute(formula, at) for formula in formulas
-        ]
-    except ZeroDivisionError:
-        return None
+    def _meets(self, question: Question, one: Value, other: Value) -> bool:
+        if isinstance(one, Unbounded) or isinstance(other, Unbounded):
+            return one is other
+        return self.point.is_root_of(question.process.ring.split(one - other).numerator)
+
+
+def values_at(question: Question, policy: Policy, point: Root) -> Callable[[int], Value]:
+    """What a policy is worth exactly at a point, where its graph may be another than nearby."""
+    if point.rational is None:
+        order: Order = Beside(question.model.minimises, question.span, point, 0)
+    else:
+        question = replace(question, policy=policy).at({question.symbols[0]: point.low})
+        policy, order = question.policy or policy, question.order
+    worth = question.criterion(question.process, question.process.mixing(policy))
+    return lambda state: worth.value(state, order)
 
 
 class Regions:
@@ -99,7 +113,13 @@ class Regions:
                 best = next(islice(sweeps(first_iterate(question), order), self.sweeps - 1, None)).best(order)
                 return AtPoint(point, best, [actions[0] for actions in best])
             *_, last = policy_iteration(question.process, question.criterion, order, region.plan)
-            return AtPoint(point, last.worth.attaining(last.best, order), last.plan)
+            if fault := no_limit_message(question, last.worth, order):
+                return AtPoint(point, fault=fault)
+            # With a discount the formulas on both sides hold at the point too.
+            values = (
+                None if question.gamma != 1 else [last.worth.value(s, order) for s in range(len(last.plan))]
+            )
+            return AtPoint(point, last.worth.attaining(last.best, order), last.plan, values)
         try:
             fixed = question.at({self.symbol: number})
             if self.sweeps is None:
@@ -114,21 +134,15 @@ class Regions:
 
     def holds_at(self, region: Region, found: AtPoint) -> bool:
         """Whether a region's policy and formulas are right at this point too."""
-        if found.fault or (
-            found.values is not None and values_at(region.value, self.question, found.point) != found.values
-        ):
+        question = self.question
+        if found.fault or (found.values is not None and not found.agrees(question, region.value)):
             return False
-        if found.values is None or self.sweeps is not None or list(found.plan) == list(region.plan):
+        if question.gamma != 1 or self.sweeps is not None:
             return all(action in best for action, best in zip(region.plan, found.best, strict=False))
-        fixed = self.question.at({self.symbol: found.point.low})
-        worth = fixed.criterion(fixed.process, fixed.process.following(region.plan))
-        return all(worth.value(state, fixed.order) == value for state, value in enumerate(found.values))
+        return found.agrees(question, values_at(question, question.model.policy_of(region.plan), found.point))
 
     def without_limit(self, region: Region) -> str:
-        """Why some value of a region does not exist, if it does not."""
-        if isinstance(region.worth, Total) and (states := region.worth.states_without_limit(region.order)):
-            return no_limit_message(self.question, region.worth, states[0])
-        return ""
+        return no_limit_message(self.question, region.worth, region.order)
 
     def at_end(self, point: Root) -> AtPoint:
         """What holds at a threshold, or at an end of the range."""

@@ -18,13 +18,13 @@ def span_of(question: Question, name: str, ends: tuple[fmpq | None, fmpq | None]
     allowed = [Span(Root.of(ZERO), Root.of(ONE))] if name == GAMMA else _allowed_spans(question, name)
     if ends is None:
         default = question.model.parameters.get(name, ZERO)
-        found = [span for span in allowed if _covers(span, default, default)] or allowed
+        found = [span for span in allowed if span.holds(default)] or allowed
     else:
         low, high = ends
         found = [
             Span(span.start if low is None else Root.of(low), span.end if high is None else Root.of(high))
             for span in allowed
-            if _covers(span, low, high)
+            if all(span.holds(end) for end in ends if end is not None)
         ]
         found = [span for span in found if not span.start or span.start != span.end]
     if found:
@@ -36,11 +36,6 @@ def span_of(question: Question, name: str, ends: tuple[fmpq | None, fmpq | None]
         if name != GAMMA
         else "--symbol gamma: the discount must lie between 0 and 1."
     )
-
-
-def _covers(span: Span, low: fmpq | None, high: fmpq | None) -> bool:
-    given = [end for end in (low, high) if end is not None]
-    return all((not span.start or span.start <= end) and (not span.end or span.end >= end) for end in given)
 
 
 def _allowed_spans(question: Question, name: str) -> list[Span]:

@@ -8,17 +8,19 @@ from flint import fmpq
 from exactmdp.answers.question import Question
 from exactmdp.errors import NoAnswerError
 from exactmdp.exact.formula import Number, Value, symbols_of
-from exactmdp.exact.order import Undecided
+from exactmdp.exact.order import Order, Undecided
 from exactmdp.model.process import Plan
 from exactmdp.progress import counted
 from exactmdp.solvers.average import Average
 from exactmdp.solvers.policy_iteration import (
     Candidates,
     Round,
+    Valued,
     Worth,
     best_immediate_payoff,
     policy_iteration,
 )
+from exactmdp.solvers.structure import actions_that_stay
 from exactmdp.solvers.total import Total
 
 # Up to so many state-action pairs, the textbook's rounds cost less than any shortcut does.
@@ -30,8 +32,8 @@ class Stationary:
 
     def __init__(self, question: Question, worth: Worth) -> None:
         self.question, self.worth = question, worth
-        if isinstance(worth, Total) and (swinging := worth.states_without_limit(question.order)):
-            raise NoAnswerError(no_limit_message(question, worth, swinging[0]))
+        if fault := no_limit_message(question, worth, question.order):
+            raise NoAnswerError(fault)
 
     def value(self, state: int) -> Value:
         return self.worth.value(state, self.question.order)
@@ -100,7 +102,11 @@ def textbook_rounds(question: Question, plan: Plan | None = None) -> Iterator[Ro
 
 def _last_round(question: Question) -> Round:
     process, order, guess = question.process, question.order, None
-    if question.start is None and sum(map(len, process.choices)) > TEXTBOOK_PAIRS:
+    if (
+        question.start is None
+        and not question.by_the_book
+        and sum(map(len, process.choices)) > TEXTBOOK_PAIRS
+    ):
         from exactmdp.solvers.shortcuts import backward_induction, float_guess
 
         if question.gamma != 1 and (acyclic := backward_induction(process, order)):
@@ -108,9 +114,13 @@ def _last_round(question: Question) -> Round:
         guess = float_guess(process, order)
     for last in textbook_rounds(question, guess):  # noqa: B007
         pass
-    if guess is None or question.gamma == 1:
+    if (
+        guess is None
+        or question.average
+        or (question.is_total and actions_that_stay(process.choices, dict(enumerate(last.best))))
+    ):
         return last
-    # With a discount any best action will do, so the floats need not choose among ties.
+    # Any best action will do, so the floats need not choose among ties.
     return last._replace(plan=[actions[0] for actions in last.best])
 
 
@@ -122,8 +132,11 @@ def cycle_text(question: Question, phases: Sequence[Sequence[int]]) -> str:
     return " → ".join([*map(group, phases[:12]), *["…"] * (len(phases) > 12), group(phases[0])])
 
 
-def no_limit_message(question: Question, worth: Total, state: int) -> str:
-    whose = "this policy" if question.policy is not None else "the best policy"
+def no_limit_message(question: Question, worth: Valued, order: Order) -> str:
+    """Why some total does not exist; nothing if all do."""
+    if not isinstance(worth, Total) or (state := next(worth.states_without_limit(order), None)) is None:
+        return ""
+    whose = "this policy" if question.policy is not None else "the best policy found"
     return (
         f"From state '{question.model.states[state]}' the total {question.model.payoff_word} has no limit: under {whose} "
         f"the run goes round the cycle {cycle_text(question, worth.cycle_ahead(state))} for ever, and the expected "

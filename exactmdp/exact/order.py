@@ -19,6 +19,10 @@ class Span(NamedTuple):
     start: Root | None
     end: Root | None
 
+    def holds(self, number: fmpq) -> bool:
+        """Whether the number lies inside, or at an end."""
+        return (not self.start or self.start <= number) and (not self.end or self.end >= number)
+
     def sample(self) -> fmpq:
         """A simple rational strictly inside."""
         start, end = self

@@ -8,17 +8,17 @@ from exactmdp.exact.roots import Root
 
 
 class Radical(NamedTuple):
-    """(whole + multiple·radicand^(1/index)) / divisor."""
+    """(whole + multiple·radicand^(1/degree)) / divisor."""
 
     whole: fmpz
     multiple: fmpz
     radicand: fmpq
-    index: int
+    degree: int
     divisor: fmpz
 
     def __str__(self) -> str:
         """As SymPy reads it."""
-        root = f"sqrt({self.radicand})" if self.index == 2 else f"({self.radicand})**(1/{self.index})"
+        root = f"sqrt({self.radicand})" if self.degree == 2 else f"({self.radicand})**(1/{self.degree})"
         term = root if abs(self.multiple) == 1 else f"{abs(self.multiple)}*{root}"
         if not self.whole:
             text = term if self.multiple > 0 else f"-{term}"

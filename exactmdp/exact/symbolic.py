@@ -45,7 +45,7 @@ def root_to_sympy(root: Root, name: str) -> Expr:
     if (rational := root.rational) is not None:
         return to_sympy(rational)
     if form := radical(root):
-        power = to_sympy(form.radicand) ** sympy.Rational(1, form.index)
+        power = to_sympy(form.radicand) ** sympy.Rational(1, form.degree)
         return (int(form.whole) + int(form.multiple) * power) / int(form.divisor)
     polynomial = root.minimal_polynomial
     index = sum(1 for _ in roots_between(polynomial, None, root))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz_poly
@@ -17,7 +17,6 @@ from exactmdp.document.maths import (
     Neg,
     Num,
     Power,
-    Row,
     Script,
     Symbol,
     equal,
@@ -37,6 +36,8 @@ if TYPE_CHECKING:
 # A polynomial with more digits than this is shown by its first terms and its last.
 MAX_POLYNOMIAL_DIGITS = 170
 MAX_RADICAL_BITS = 40
+MAX_UNNAMED_TERMS = 4
+LETTERS = "DEFGH"
 
 
 def formula(value: Formula, numerals: Numerals, named: Mapping[Polynomial, Expr] | None = None) -> Expr:
@@ -44,7 +45,7 @@ def formula(value: Formula, numerals: Numerals, named: Mapping[Polynomial, Expr]
         terms = ascending(value.numerator, value.names)
         return polynomial(terms, numerals, fmpq(1, value.denominator.leading_coefficient()))
     constant, above, below = factorise(value)
-    top = product(Num(str(abs(constant.p))), *_factors(above, numerals, {}))
+    top = product(Num(str(abs(constant.p))), *_factors(above, numerals, named or {}))
     bottom = product(Num(str(constant.q)), *_factors(below, numerals, named or {}))
     shown = top if bottom == Num("1") else Fraction(top, bottom)
     return Neg(shown) if constant < 0 else shown
@@ -83,49 +84,70 @@ def _value(terms: Polynomial) -> Number:
     return value
 
 
-class Denominators:
-    """Names such as D₁ for the long factors that several denominators share."""
+class Abbreviations:
+    """Names for long polynomials: D₁ for a factor of denominators, and f₁ for one whose root is a threshold."""
 
-    def __init__(self, values: Iterable[Value], numerals: Numerals, label: Expr | None = None) -> None:
+    def __init__(self, numerals: Numerals) -> None:
         self.numerals = numerals
+        self._named: dict[Polynomial, Expr] = {}
+        self._letters_used: Counter[object] = Counter()
+        self._stated = 0
+
+    def name_denominators(self, values: Iterable[Value], label: int | None = None) -> None:
         uses = Counter(
             factor for value in values if isinstance(value, Formula) for factor, _ in factorise(value).below
         )
-        shared = [factor for factor, count in uses.items() if count > 1 and len(factor) > 2]
-        self.named: dict[Polynomial, Expr] = {}
-        for place, factor in enumerate(shared):
-            letter = (
-                Symbol("DEF"[place])
-                if place < 3
-                else Script(Symbol("D"), sup=Row((Symbol("("), Num(str(place)), Symbol(")"))))
-            )
-            self.named[factor] = Known(Script(letter, label) if label else letter, _value(factor))
+        for factor, count in uses.items():
+            worth_a_name = len(factor) > MAX_UNNAMED_TERMS or (len(factor) > 2 and count > 1)
+            if worth_a_name and factor not in self._named and self._letters_used[label] < len(LETTERS):
+                letter = Symbol(LETTERS[self._letters_used[label]])
+                self._letters_used[label] += 1
+                self._named[factor] = Known(
+                    letter if label is None else Script(letter, Num(str(label))), _value(factor)
+                )
+
+    def of_root(self, root: Root, name: str) -> Expr:
+        """The least polynomial that has this root, or its name if it is long."""
+        terms = _minimal_terms(root, name)
+        if len(terms) > MAX_UNNAMED_TERMS and terms not in self._named:
+            self._letters_used["f"] += 1
+            self._named[terms] = Known(Script(Symbol("f"), Num(str(self._letters_used["f"]))), _value(terms))
+        return self._named.get(terms) or polynomial(terms, self.numerals)
 
     def show(self, value: Value) -> Expr:
         return (
-            formula(value, self.numerals, self.named)
+            formula(value, self.numerals, self._named)
             if isinstance(value, Formula)
             else self.numerals.exact(value)
         )
 
-    def stated(self, first: Expr, value: Value) -> Chain:
-        return (
-            equal(first, self.show(value))
+    def stated(self, entries: Sequence[tuple[Expr, Value]], label: int | None = None) -> list[Chain]:
+        """name = value for each entry, and then the names that this needed."""
+        self.name_denominators((value for _, value in entries), label)
+        chains = [
+            equal(Known(name, value), self.show(value))
             if isinstance(value, Formula)
-            else self.numerals.stated(first, value)
-        )
+            else self.numerals.stated(Known(name, value), value)
+            for name, value in entries
+        ]
+        return [*chains, *self.new_definitions()]
 
-    @property
-    def definitions(self) -> list[Chain]:
-        return [equal(name, polynomial(factor, self.numerals)) for factor, name in self.named.items()]
+    def new_definitions(self) -> list[Chain]:
+        """What the names given since the last call stand for."""
+        new, self._stated = list(self._named.items())[self._stated :], len(self._named)
+        return [equal(name, polynomial(terms, self.numerals)) for terms, name in new]
+
+
+def _minimal_terms(root: Root, name: str) -> Polynomial:
+    coefficients = root.minimal_polynomial
+    value = Ring((name,)).fraction(coefficients if coefficients[0] > 0 else -coefficients, fmpz_poly([1]))
+    assert isinstance(value, Formula)
+    return ascending(value.numerator, value.names)
 
 
 def defining_polynomial(root: Root, name: str, numerals: Numerals) -> Expr:
     """The least polynomial that has this root, starting with a positive term."""
-    coefficients = root.minimal_polynomial
-    value = Ring((name,)).fraction(coefficients if coefficients[0] > 0 else -coefficients, fmpz_poly([1]))
-    assert isinstance(value, Formula)
-    return polynomial(ascending(value.numerator, value.names), numerals)
+    return polynomial(_minimal_terms(root, name), numerals)
 
 
 def closed_form(root: Root, numerals: Numerals) -> Expr | None:
@@ -139,7 +161,9 @@ def closed_form(root: Root, numerals: Numerals) -> Expr | None:
         return None
     inner = numerals._replace(mode="fractions", denominator=None).exact(form.radicand)
     surd = (
-        Call("sqrt", (inner,)) if form.index == 2 else Power(inner, Fraction(Num("1"), Num(str(form.index))))
+        Call("sqrt", (inner,))
+        if form.degree == 2
+        else Power(inner, Fraction(Num("1"), Num(str(form.degree))))
     )
     term = product(Num(str(abs(form.multiple))), surd)
     if not form.whole:

@@ -18,6 +18,7 @@ from exactmdp.document.maths import (
     Num,
     Power,
     Product,
+    Relation,
     Row,
     Symbol,
     equal,
@@ -41,6 +42,10 @@ class Numerals(NamedTuple):
     mode: Literal["auto", "fractions", "decimals"] = "auto"
     places: int = 3
     denominator: fmpz | None = None
+
+    @property
+    def writes_decimals(self) -> bool:
+        return self.mode == "decimals" or (self.in_decimals and self.mode == "auto")
 
     def exact(self, value: Value) -> Expr:
         if isinstance(value, Unbounded):
@@ -66,11 +71,7 @@ class Numerals(NamedTuple):
         """How many places write the value, if it is to be written as a decimal."""
         if value.q == 1:
             return 0
-        if (
-            self.mode == "fractions"
-            or not (self.in_decimals or self.mode == "decimals")
-            or value.q.bit_length() > 40
-        ):
+        if not self.writes_decimals or value.q.bit_length() > 40:
             return None
         places = decimal_places(value)
         return places if places is not None and places <= MAX_EXACT_PLACES else None
@@ -87,8 +88,8 @@ class Numerals(NamedTuple):
             return False
         return self.mode != "decimals" and value.p.bit_length() + value.q.bit_length() <= bits
 
-    def rounded(self, value: fmpq) -> Chain:
-        """`value` = or ≈ its decimal, to more places if fewer would not show two of its digits."""
+    def rounded(self, value: fmpq) -> tuple[Relation, Expr]:
+        """= or ≈ and the decimal, to more places if fewer would not show two of its digits."""
         exponent = magnitude(value) if value else 0
         scientific = not -7 < exponent < 21
         mantissa = value / fmpq(10) ** exponent if scientific else value
@@ -97,7 +98,7 @@ class Numerals(NamedTuple):
         shown: Expr = Num(decimal(abs(mantissa), decimal_places(mantissa) or 0 if exact else places))
         if scientific:
             shown = Product((shown, Power(Num("10"), self.exact(fmpq(exponent)))))
-        return Chain(Known(shown, value), (("=" if exact else "≈", Neg(shown) if value < 0 else shown),))
+        return "=" if exact else "≈", Neg(shown) if value < 0 else shown
 
     def stated(self, first: Expr, value: Value, *working: Expr, bits: int = RESULT_BITS) -> Chain:
         """first = working = exact ≈ decimal, without the steps that would add nothing."""
@@ -106,19 +107,25 @@ class Numerals(NamedTuple):
         readable = not isinstance(value, fmpq) or self.is_readable(value, bits)
         chain = equal(first, *working, *([self.exact(value)] if readable else []))
         if isinstance(value, fmpq) and (not readable or self._exact_places(value) is None):
-            chain = chain.then(*self.rounded(value).links[0])
+            chain = chain.then(*self.rounded(value))
         return chain
+
+    def alone(self, value: Value, working: Expr | None = None, bits: int = RESULT_BITS) -> Chain:
+        """`stated`, for a value that a table's heading has already named."""
+        if isinstance(value, fmpq) and not working and not self.is_readable(value, bits):
+            relation, shown = self.rounded(value)
+            return Chain(shown) if relation == "=" else Chain(Known(Row(()), value), ((relation, shown),))
+        if value is Unbounded.NO_LIMIT:
+            return Chain(self.exact(value))
+        return self.stated(working or self.exact(value), value, bits=bits)
 
     def working(self, name: Expr, value: Value) -> Expr:
         """The value for a line of working, or its name if the value is too long to read there."""
         return self.exact(value) if self.is_readable(value) else Known(name, value)
 
     def cell(self, value: Value, bits: int = CELL_BITS) -> Expr:
-        """The value alone in a table: exact if that is short, else a decimal marked ≈."""
-        if not isinstance(value, fmpq) or self.is_readable(value, bits):
-            return self.exact(value)
-        relation, shown = self.rounded(value).links[0]
-        return shown if relation == "=" else Chain(Known(Row(()), value), ((relation, shown),))
+        """The value in a crowded table: exact if that is short, else a decimal marked ≈."""
+        return self.exact(value) if self.is_readable(value, bits) else self.alone(value, bits=bits)
 
     def tabulating(self, values: Sequence[Value]) -> Numerals:
         """For a table of these values: in decimals throughout, unless all of them are short."""

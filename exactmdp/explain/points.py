@@ -1,22 +1,20 @@
 """Points and ranges of a symbol: their names, their exact forms and their certified decimals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from flint import fmpq, fmpz
 
 from exactmdp.answers.question import Question
-from exactmdp.answers.regions import AtPoint
 from exactmdp.document.blocks import Inline, Text
-from exactmdp.document.maths import Chain, Expr, Known, Neg, Num, Relation, Script, equal
+from exactmdp.document.maths import Chain, Expr, Known, Neg, Num, Relation, Script
 from exactmdp.exact.formula import GAMMA
 from exactmdp.exact.order import Span
 from exactmdp.exact.rational import ONE
 from exactmdp.exact.roots import Root, roots_between
-from exactmdp.explain.formulas import closed_form, defining_polynomial
-from exactmdp.explain.listing import listed_live
+from exactmdp.explain.formulas import Abbreviations, closed_form
 from exactmdp.explain.numerals import CELL_BITS, MAX_PLACES
-from exactmdp.explain.prose import listed, say
+from exactmdp.explain.prose import say
 from exactmdp.explain.voice import Voice
 
 
@@ -26,6 +24,7 @@ class Points:
     def __init__(self, voice: Voice, question: Question, named: Sequence[Root] = ()) -> None:
         self.voice, self.question, self.symbol = voice, question, question.symbols[0]
         self.letter = voice.numerals.symbols[self.symbol]
+        self.abbreviations = Abbreviations(voice.numerals)
         self.named = [point for point in named if not self._is_short(point)]
         self.places = max([voice.numerals.places, *(point.places_for(2) for point in self.named)])
         while self.places < MAX_PLACES and any(
@@ -64,13 +63,13 @@ class Points:
 
     def defined(self, point: Root) -> Text:
         """What an irrational point is a root of."""
-        polynomial = defining_polynomial(point, self.symbol, self.voice.numerals)
+        polynomial = self.abbreviations.of_root(point, self.symbol)
         if len(list(roots_between(point.minimal_polynomial, *self.question.span))) == 1:
-            return say("{} is the only root of {} in the range", self.show(point), polynomial)
+            return say("{} is the only root of {} in the range.", self.show(point), polynomial)
         low, high = self._isolating(point)
         between = self.voice.numerals._replace(in_decimals=True, mode="auto")
         return say(
-            "{} is the only root of {} between {} and {}",
+            "{} is the only root of {} between {} and {}.",
             self.show(point),
             polynomial,
             between.exact(low),
@@ -131,16 +130,3 @@ class Points:
             end_text("up to", span.end, self.question.span.end),
         )
         return say("{}{}{}", start, " " if start and end else "", end) or ["always"]
-
-    def exception(self, found: AtPoint, name: Callable[[int], Expr]) -> Text:
-        """The answer at a point where the formulas nearby, or their policy, do not hold."""
-        voice, at = self.voice, equal(self.letter, self.show(found.point))
-        if found.values is None:
-            return say("At {} there is no answer. {}", at, found.fault) if found.fault else []
-        states, values = listed_live(voice), found.values
-        stated = listed(voice.numerals.stated(Known(name(s), values[s]), values[s]) for s in states)
-        choosing = [state for state in states if found.plan and len(voice.model.actions[state]) > 1]
-        moves = listed(say("{} in {}", voice.action(s, found.plan[s]), voice.state(s)) for s in choosing)
-        return say(
-            "Exactly at {} the answer is different: {}{}.", at, stated, say(", by {}", moves) if moves else ""
-        )

@@ -1,6 +1,7 @@
 """Sentences with mathematics in them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from string import Formatter
 
 from exactmdp.document.blocks import Code, Emphasis, Inline, Paragraph, Strong, Text
 from exactmdp.document.maths import Expr
@@ -8,13 +9,17 @@ from exactmdp.document.maths import Expr
 Part = Inline | Text | int
 
 
-def say(template: str, *parts: Part) -> list[Inline]:
-    """Our own sentence with each {} filled in. Users' text goes in `parts`, never in the template."""
-    first, *rest = template.split("{}")
-    text: list[Inline] = [first]
-    for part, words in zip(parts, rest, strict=True):
-        text += [*_inlines(part), words]
+def filled(template: str, part_for: Callable[[str], Part]) -> list[Inline]:
+    """Our own sentence with each {slot} filled in. Users' text goes into slots, never into a template."""
+    text: list[Inline] = []
+    for words, slot, _, _ in Formatter().parse(template):
+        text += [words, *(() if slot is None else _inlines(part_for(slot)))]
     return _merged(text)
+
+
+def say(template: str, *parts: Part) -> list[Inline]:
+    remaining = iter(parts)
+    return filled(template, lambda _: next(remaining))
 
 
 def paragraph(template: str, *parts: Part, lead: str = "") -> Paragraph:
@@ -37,7 +42,8 @@ def listed(parts: Iterable[Part], last: str = " and ", most: int = 12) -> list[I
     return _merged(text)
 
 
-def sentences(parts: Iterable[Part]) -> list[Inline]:
+def sentences(*parts: Part) -> list[Inline]:
+    """The parts that are not empty, with spaces between."""
     text: list[Inline] = []
     for part in parts:
         if inlines := _merged(_inlines(part)):

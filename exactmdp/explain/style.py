@@ -15,6 +15,7 @@ Numbers = Literal["auto", "fractions", "decimals"]
 
 # Up to so many states every step is shown; up to the second number, one state is worked and the rest tabulated.
 FULL_STATES, BRIEF_STATES = 6, 30
+FULL_PAIRS = 30
 
 
 class StyleOptions(TypedDict, total=False):

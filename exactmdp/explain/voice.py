@@ -6,19 +6,26 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from exactmdp.document.blocks import Inline
-from exactmdp.document.maths import Call, Expr, Name, Num, Over, Product, Row, Script, Symbol, total
+from exactmdp.document.maths import Call, Expr, Name, Neg, Num, Over, Product, Row, Script, Symbol, total
 from exactmdp.exact.formula import GAMMA, Number, Value
 from exactmdp.explain.notation import fill
 from exactmdp.explain.numerals import Numerals
 from exactmdp.explain.prose import listed, say
-from exactmdp.explain.style import BRIEF_STATES, FULL_STATES, Steps, Style
+from exactmdp.explain.style import BRIEF_STATES, Style
 from exactmdp.model.model import Action, Model
+
+# A state or an action by its index, or a letter that stands for any.
+Which = int | Expr
 
 
 def applied(function: Expr, *arguments: Expr, between: str = ",") -> Expr:
     """f(x,y) as notation."""
     inner = [part for argument in arguments for part in (Symbol(between), argument)][1:]
     return Row((function, Symbol("("), *inner, Symbol(")")))
+
+
+def numeral(index: int | Expr) -> Expr:
+    return Num(str(index)) if isinstance(index, int) else index
 
 
 class Functions(NamedTuple):
@@ -32,102 +39,91 @@ class Functions(NamedTuple):
     @property
     def name(self) -> Expr:
         """V without its argument."""
-        return fill(self.v_template.removesuffix("(<s>)"), policy=self.label, k=self.label, s=self.voice.s)
+        return self._filled(self.v_template.removesuffix("(<s>)"), self.voice.s, self.voice.a)
 
     @property
     def q_name(self) -> Expr:
-        template = self.q_template.removesuffix("(<s>,<a>)")
-        return fill(template, policy=self.label, k=self.label, s=self.voice.s, a=self.voice.a)
+        return self._filled(self.q_template.removesuffix("(<s>,<a>)"), self.voice.s, self.voice.a)
 
-    def v(self, state: int | Expr) -> Expr:
-        argument = self.voice.argument(state) if isinstance(state, int) else state
-        return fill(self.v_template, s=argument, policy=self.label, k=self.label)
+    @property
+    def any_v(self) -> Expr:
+        return self.v(self.voice.s)
 
-    def q(self, state: int | Expr, action: int | Expr) -> Expr:
-        if isinstance(state, int) and isinstance(action, int):
-            state, action = self.voice.state(state), self.voice.action(state, action)
-        assert isinstance(state, Expr) and isinstance(action, Expr)
-        return fill(self.q_template, s=state, a=action, policy=self.label, k=self.label)
+    @property
+    def any_q(self) -> Expr:
+        return self._filled(self.q_template, self.voice.s, self.voice.a)
+
+    def v(self, state: Which) -> Expr:
+        return self._filled(self.v_template, self.voice.argument(state), self.voice.a)
+
+    def q(self, state: int, action: int) -> Expr:
+        return self._filled(self.q_template, self.voice.state(state), self.voice.action(state, action))
+
+    def _filled(self, template: str, state: Expr, action: Expr) -> Expr:
+        return fill(template, s=state, a=action, policy=self.label, k=self.label)
 
 
 class Voice:
+    """`s`, `t` and `a` are the letters for any state, next state and action."""
+
     def __init__(self, model: Model, style: Style, discount: Number) -> None:
-        self.model, self.style, self.notation, self.discount = model, style, style.notation, discount
-        self.s, self.t, self.a = (
-            fill(text) for text in (self.notation.state, self.notation.next_state, self.notation.action)
-        )
-        self.gamma, self.pi = fill(self.notation.discount), fill(self.notation.policy)
+        self.model, self.style, self.discount = model, style, discount
+        self.notation = notation = style.notation
+        self.s, self.t, self.a = fill(notation.state), fill(notation.next_state), fill(notation.action)
+        self.gamma, self.pi = fill(notation.discount), fill(notation.policy)
+        self.payoff_word = model.payoff_word
         symbols = {GAMMA: self.gamma} | {name: Name(name, "parameter") for name in model.parameters}
         self.numerals = Numerals(symbols, model.in_decimals, style.numbers, style.places)
-        self.optimal = Functions(self, self.notation.optimal_value, self.notation.optimal_q, Symbol("*"))
-
-    # How much to show
-
-    @property
-    def steps(self) -> Steps:
-        live, pairs = len(self.model.live), sum(map(len, self.model.actions))
-        if self.style.steps:
-            return self.style.steps
-        if self.style.states:
-            return "brief"
-        return "full" if live <= FULL_STATES and pairs <= 30 else "brief" if live <= BRIEF_STATES else "none"
-
-    def worked(self, interesting: Sequence[int] = ()) -> Sequence[int]:
-        """The states whose arithmetic is written out: those asked for, else all, else one of interest."""
-        if self.style.states:
-            return [state for state in self.style.states if state not in self.model.terminal]
-        return self.model.live if self.steps == "full" else [*interesting, *self.model.live][:1]
-
-    # Words
-
-    @property
-    def payoff_word(self) -> str:
-        return self.model.payoff_word
-
-    def by_sense(self, for_rewards: str, for_costs: str) -> str:
-        return for_costs if self.model.minimises else for_rewards
-
-    def states(self, states: Sequence[int]) -> list[Inline]:
-        """state 2, or states 0 and 1."""
-        return say("state {}" if len(states) == 1 else "states {}", listed(map(self.state, states)))
-
-    def actions(self, state: int, actions: Sequence[int], last: str = " or ") -> list[Inline]:
-        return listed((self.action(state, action) for action in actions), last, most=20)
+        self.optimal = Functions(self, notation.optimal_value, notation.optimal_q, Symbol("*"))
 
     # Names
 
     def state(self, state: int) -> Name:
         return Name(self.model.states[state], "state")
 
+    def states(self, states: Sequence[int]) -> list[Inline]:
+        """state 2, or states 0 and 1."""
+        return say("state {}" if len(states) == 1 else "states {}", listed(map(self.state, states)))
+
     def action(self, state: int, action: int) -> Name:
         return Name(self.model.actions[state][action].name, "action")
 
-    def argument(self, state: int) -> Name:
+    def actions(self, state: int, actions: Sequence[int], last: str = " or ") -> list[Inline]:
+        return listed((self.action(state, action) for action in actions), last, most=20)
+
+    def argument(self, state: Which) -> Expr:
         """A state as the only argument of a function: V(1,1), not V((1,1))."""
+        if not isinstance(state, int):
+            return state
         name = self.model.states[state]
         bare = name[1:-1] if name[0] + name[-1] == "()" and name.count("(") == 1 else name
         return Name(bare if bare not in self.model.index and bare.strip() else name, "state")
 
-    def subscripted(self, letter: Expr, state: int | Expr) -> Expr:
+    def _unknown(self, letter: str, state: Which) -> Expr:
         """v₂ if the names are short, else v(tired)."""
         short = all(len(name) <= 3 and name.isalnum() for name in self.model.states[:BRIEF_STATES])
-        index = self.argument(state) if isinstance(state, int) else state
-        return Script(letter, index) if short else applied(letter, index)
+        return (Script if short else applied)(fill(letter), self.argument(state))
 
-    def policy(self, number: int | Expr) -> Expr:
-        return Script(self.pi, Num(str(number)) if isinstance(number, int) else number)
+    def unknown(self, state: Which) -> Expr:
+        return self._unknown(self.notation.unknown, state)
 
-    def choices(self, plan: Sequence[int]) -> Expr:
-        """A policy as the list of its actions."""
-        return Call("", tuple(self.action(state, plan[state]) for state in self.model.live))
+    def share(self, state: Which) -> Expr:
+        return self._unknown(self.notation.steady_state, state)
+
+    def gain(self, state: Which) -> Expr:
+        return applied(fill(self.notation.gain), self.argument(state))
+
+    def bias(self, state: Which) -> Expr:
+        return applied(fill(self.notation.bias), self.argument(state))
+
+    def policy(self, number: int) -> Expr:
+        return Script(self.pi, numeral(number))
 
     def of_policy(self, policy: Expr) -> Functions:
         return Functions(self, self.notation.value, self.notation.q, policy)
 
     def of_sweep(self, k: int | Expr) -> Functions:
-        return Functions(
-            self, self.notation.iterate, self.notation.q_iterate, Num(str(k)) if isinstance(k, int) else k
-        )
+        return Functions(self, self.notation.iterate, self.notation.q_iterate, numeral(k))
 
     # General formulas
 
@@ -137,12 +133,8 @@ class Voice:
         """R(s), R(s,a) or R(s,a,s′), as far as the model's payoffs depend on them."""
         letter = fill(self.notation.cost if self.model.minimises else self.notation.reward)
         acts = self.model.paid_per != "state" and not self.model.is_reward_process
-        return applied(
-            letter,
-            state or self.s,
-            *([action or self.a] if acts else []),
-            *([successor] if successor else []),
-        )
+        arguments = [state or self.s, acts and (action or self.a), successor]
+        return applied(letter, *(argument for argument in arguments if isinstance(argument, Expr)))
 
     def transition(self, action: Expr | None = None) -> Expr:
         template = self.notation.transition
@@ -176,7 +168,8 @@ class Voice:
         """payoff + γ·(p·v + …)."""
         payoff, terms = self.number(action.expected_payoff), self.weighted(action, value_of)
         if self.discount == 1:
-            return total(payoff, *terms)
+            # In −1 + (−2) a reader can still see the value that was put in.
+            return total(payoff, *(Product((term,)) if isinstance(term, Neg) else term for term in terms))
         return total(payoff, Product((self.number(self.discount), total(*terms))))
 
     def best_of(self, options: Sequence[Expr]) -> Expr:

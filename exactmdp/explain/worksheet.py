@@ -27,7 +27,19 @@ def worksheet(solution: Document) -> Document:
     ]
     displays = [block for block in solution.summary if not isinstance(block, Paragraph)]
     answer = Section(
-        ["Your answer"], [*_blanked([Paragraph(["State the result."], prompt=True), Space(3), *displays])]
+        ["Your answer"],
+        [
+            *_blanked(
+                [
+                    Paragraph(
+                        ["State the result in words, and fill in:" if displays else "State the result."],
+                        prompt=True,
+                    ),
+                    *displays,
+                    Space(3),
+                ]
+            )
+        ],
     )
     kept = [section for section in sections if section.blocks]
     return Document(

@@ -32,6 +32,7 @@ def grid_world(
     arrows: Mapping[int, Sequence[str]],
     terminal: Collection[int],
     names: Sequence[str] | None = None,
+    key: bool = True,
 ) -> Scene | None:
     """The grid with all that fits. First the names go, then all text but that of the exits, then that too."""
     columns, rows = max(map(len, grid.cells)), len(grid.cells)
@@ -54,9 +55,9 @@ def grid_world(
             )
             for state in states
         }
-        size = _cell_size(cells.values(), smallest=min(1.3, 9 / max(columns, rows)))
+        size = _cell_size(cells.values(), smallest=min(1.3 if key else 0.8, 9 / max(columns, rows)))
         if size.real * columns <= LARGEST.real and size.imag * rows <= LARGEST.imag:
-            return _draw(grid, cells, size)
+            return _draw(grid, cells, size, key)
     return None
 
 
@@ -74,7 +75,7 @@ def _room(cell: _Cell) -> complex:
     return complex(max(text.real, name.real, arrows) + padding, text.imag + name.imag + arrows + padding / 2)
 
 
-def _draw(grid: Grid, cells: Mapping[int, _Cell], size: complex) -> Scene:
+def _draw(grid: Grid, cells: Mapping[int, _Cell], size: complex, key: bool) -> Scene:
     shapes: list[Shape] = []
     for y, row in enumerate(grid.cells):
         for x, state in enumerate(row):
@@ -85,7 +86,7 @@ def _draw(grid: Grid, cells: Mapping[int, _Cell], size: complex) -> Scene:
         "dark: wall": any(None in row for row in grid.cells),
         "double border: terminal": any(cell.is_exit for cell in cells.values()),
     }
-    return with_key([*shapes, outline], notes=[note for note, used in notes.items() if used])
+    return with_key([*shapes, outline], notes=[note for note, used in notes.items() if used and key])
 
 
 def _contents(cell: _Cell, box: Box) -> Iterator[Shape]:

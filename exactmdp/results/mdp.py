@@ -96,7 +96,7 @@ class MDP:
 
     def explain(self, **style: Unpack[StyleOptions]) -> Explanation:
         """The model as it was understood."""
-        from exactmdp.explain.overview import model_document
+        from exactmdp.explain.pages.overview import model_document
 
         return Explanation(model_document(self.model, read_style(self.model, style)))
 

@@ -34,7 +34,7 @@ def discounted_program(process: Process, start: Mapping[int, fmpq], minimise: bo
 
     def payoff(row: Row) -> fmpq:
         ending = (weight * _payoff(choices[t][0]) for t, weight in row.terms if not choices[t][0].terms)
-        return _payoff(row) + gamma * sum(ending, ZERO) / row.scale
+        return _payoff(row) + gamma * sum(ending, ZERO) / fmpq(row.scale)
 
     balance = _balance(process, variables, gamma)
     objective = [payoff(choices[state][action]) for state, action, _ in variables]

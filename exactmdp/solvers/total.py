@@ -5,9 +5,9 @@ bias unless a periodic class keeps it swinging. An optimal policy has the best g
 (Veinott 1966).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from exactmdp.exact import graph
 from exactmdp.exact.formula import GAMMA, Formula, Unbounded, Value, split, symbol
@@ -62,32 +62,39 @@ class Total(Average):
         return {state: staying[state][last.plan[state]] for state in paying}
 
     def _steady_actions(self, tied: Candidates, order: Order) -> dict[int, int]:
-        """If some sum has no limit, tied actions that are worth the same and give every sum one."""
-        if not self.states_without_limit(order):
+        """If some sum has no limit, tied actions that are worth the same and leave fewer such sums."""
+        if (origin := next(self.states_without_limit(order), None)) is None:
             return {}
-        states = range(len(tied))
-        options = [
-            sorted(tied[s], key=lambda a: self.process.choices[s][a] == self.chain.rows[s]) for s in states
-        ]
+        choices, states = self.process.choices, range(len(tied))
         ahead = graph.distances(
-            [{t for a in tied[s] for t, _ in self.process.choices[s][a].terms} for s in states],
-            self._may_swing,
+            [{t for a in tied[s] for t, _ in choices[s][a].terms} for s in states], [origin]
         )
-        for plan in islice(
-            product(*(options[s] if s in ahead else options[s][-1:] for s in states)), MAX_TIED_PLANS
-        ):
-            other = Total(self.process, self.process.following(plan))
-            if all(other.bias(s) == self.bias(s) for s in states) and not other.states_without_limit(order):
-                return dict(enumerate(plan))
+        free = [state for state in ahead if len(tied[state]) > 1]
+        one_change = ({state: action} for state in free for action in tied[state])
+        any_change = (dict(zip(free, actions, strict=True)) for actions in product(*(tied[s] for s in free)))
+        swinging = set(self.states_without_limit(order)) if free else set()
+        for change in chain(one_change, islice(any_change, MAX_TIED_PLANS if free else 0)):
+            other = Total(
+                self.process, [choices[s][change[s]] if s in change else self.chain.rows[s] for s in states]
+            )
+            if (
+                all(other.bias(s) == self.bias(s) for s in ahead)
+                and set(other.states_without_limit(order)) < swinging
+            ):
+                return change
         return {}
 
-    def states_without_limit(self, order: Order) -> list[int]:
-        return [state for state in sorted(self._may_swing) if self.value(state, order) is Unbounded.NO_LIMIT]
+    def states_without_limit(self, order: Order) -> Iterator[int]:
+        """Those in the swinging classes come first."""
+        recurrent_first = sorted(self._may_swing, key=lambda state: (state not in self.chain.class_of, state))
+        return (state for state in recurrent_first if self.value(state, order) is Unbounded.NO_LIMIT)
 
     def value(self, state: int, order: Order) -> Value:
         if drift := order.sign(*self.chain.gain.ratio(state)):
             return INFINITE[drift]
-        swings = state in self._may_swing and self._swings(self._discounted.value(state, order))
+        swings = state in self._may_swing and (
+            state in self.chain.class_of or self._swings(self._discounted.value(state, order))
+        )
         return Unbounded.NO_LIMIT if swings else self.bias(state)
 
     def q(self, state: int, order: Order) -> list[Value]:

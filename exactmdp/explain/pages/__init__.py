@@ -1,0 +1,1 @@
+"""One whole document for each kind of answer."""

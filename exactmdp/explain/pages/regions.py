@@ -1,0 +1,145 @@
+"""The optimum for every value of a symbol: the regions, their formulas, and the gaps that decide the thresholds."""
+
+from collections.abc import Sequence
+
+from exactmdp.answers.regions import Regions
+from exactmdp.document.blocks import Block, Document, Equations, Line, Paragraph, Results, Section, Text
+from exactmdp.explain.lesson import Lesson
+from exactmdp.explain.pages import piecewise
+from exactmdp.explain.parts.checks import checks
+from exactmdp.explain.parts.evaluation import bellman_equation, q_definition
+from exactmdp.explain.parts.gaps import Gaps, definitions
+from exactmdp.explain.parts.long_run import definitions as long_run_definitions
+from exactmdp.explain.parts.model import model_section
+from exactmdp.explain.parts.plots import Stretch, symbol_plot
+from exactmdp.explain.parts.regions import RegionList
+from exactmdp.explain.prose import listed, say, sentences
+
+MAX_DETAILED_REGIONS = 12
+
+
+def explain(lesson: Lesson, answer: Regions) -> Document:
+    if answer.sweeps is not None:
+        return piecewise.explain(lesson, answer)
+    pages = RegionPages(lesson, answer)
+    summary, sections = pages.summary(), [pages.formulas()]
+    if lesson.steps != "none":
+        sections = [model_section(lesson), pages.method(), *sections, pages.thresholds()]
+    task = lesson.say(
+        "{setting}, find the optimal policy for {}.", pages.points.interval(lesson.question.span)
+    )
+    return lesson.document("Optimal policies and thresholds", task, summary, sections)
+
+
+class RegionPages(RegionList):
+    @property
+    def detailed(self) -> Sequence[int]:
+        """The places of the regions that are worked: all of a few, or the first two and the last."""
+        count = len(self.answer.regions)
+        return (
+            range(count)
+            if self.lesson.style.steps == "full" or count <= MAX_DETAILED_REGIONS
+            else [0, 1, count - 1]
+        )
+
+    def method(self) -> Section:
+        lesson, letter = self.lesson, self.points.letter
+        if lesson.question.average:
+            closing = lesson.paragraph(
+                "With {} left as a symbol these are formulas, and policy iteration compares them exactly.",
+                letter,
+            )
+            return Section(
+                ["The method"], [*long_run_definitions(lesson, stochastic=False), closing], given=True
+            )
+        blocks: list[Block] = [
+            lesson.paragraph(
+                "The {quantity} {} of a policy {pi} solves one linear equation per state,",
+                lesson.of_policy(lesson.pi).name,
+            ),
+            bellman_equation(lesson),
+            lesson.paragraph("and deviating to action {a} for one step is worth"),
+            q_definition(lesson),
+            lesson.paragraph("We leave {} as a symbol, so both are quotients of polynomials in it.", letter),
+        ]
+        return Section(["The method"], blocks, given=True)
+
+    def formulas(self) -> Section:
+        """A policy that comes back with the same formulas is not restated."""
+        lesson, regions, average = self.lesson, self.answer.regions, self.lesson.question.average
+        states = lesson.listed if lesson.style.steps == "none" else lesson.worked()
+        alike: dict[tuple[object, ...], list[int]] = {}
+        for place in self.detailed:
+            alike.setdefault((self.numbers[place], *map(regions[place].value, states)), []).append(place)
+        blocks: list[Block] = []
+        for places in alike.values():
+            name, region = self.name(places[0]), regions[places[0]]
+            entries = [
+                ((lesson.gain if average else lesson.of_policy(name).v)(s), region.value(s)) for s in states
+            ]
+            where = listed((self.interval(regions[place]) for place in places), " and for ")
+            blocks.append(
+                lesson.paragraph("For {}, {} {}:", where, name, "has the gain" if average else "is worth")
+            )
+            blocks.append(
+                Equations(
+                    [
+                        Line(chain)
+                        for chain in self.points.abbreviations.stated(entries, self.numbers[places[0]])
+                    ]
+                )
+            )
+        if len(self.detailed) < len(regions) or (len(states) < len(lesson.live) and not lesson.style.states):
+            blocks.append(lesson.paragraph("{`--steps full`} and {`--format json`} give the other formulas."))
+        if lesson.steps != "none" and not average:
+            blocks += checks(lesson, lesson.optimal, [(region.span, region.value) for region in regions])
+        title = say(
+            "The {} as a function of {}", "gain" if average else lesson.payoff_word, self.points.letter
+        )
+        return Section(title, blocks if states else [])
+
+    def thresholds(self) -> Section:
+        lesson, answer, points = self.lesson, self.answer, self.points
+        at_thresholds = [
+            Paragraph(self._at_threshold(place)) for place in self.detailed if place < len(answer.thresholds)
+        ]
+        gaps = Gaps(lesson, points)
+        for number in (
+            () if lesson.question.average else dict.fromkeys(self.numbers[place] for place in self.detailed)
+        ):
+            own = [region for region, its in zip(answer.regions, self.numbers, strict=True) if its == number]
+            ends = [end for region in own for end in region.span if end and end in answer.thresholds]
+            gaps.add(lesson.model.policy_of(own[0].plan), own[0].worth, own[0].order, ends, number)
+        blocks = [*gaps.blocks(), *definitions(points), *at_thresholds]
+        touches = (
+            self.special(region, found)
+            for region, found in answer.special_points
+            if answer.holds_at(region, found)
+        )
+        if text := sentences(*touches):
+            blocks.append(Paragraph(sentences(text, "A tie at a single point is not a switch.")))
+        if late := [points.stated(point) for point in points.named if point not in answer.thresholds]:
+            blocks.append(Results(late))
+        name = lesson.gain(lesson.s) if lesson.question.average else lesson.optimal.any_v
+        stretches = [
+            Stretch(region.span, region.value, [self.name(place)])
+            for place, region in enumerate(answer.regions)
+        ]
+        blocks += symbol_plot(lesson, points, name, stretches, answer.thresholds)
+        return Section(
+            say("Which policy is optimal for which {}?", points.letter), blocks if lesson.choosing else []
+        )
+
+    def _at_threshold(self, place: int) -> Text:
+        answer, point = self.answer, self.answer.thresholds[place]
+        found, shown = answer.at_end(point), self.points.show(point)
+        holding = [
+            self.name(side) for side in (place, place + 1) if answer.holds_at(answer.regions[side], found)
+        ]
+        verdicts = {2: "At {} both {} and {} are optimal.", 1: "At {} itself, the formulas of {} hold."}
+        who = (
+            say(verdicts[len(holding)], shown, *holding)
+            if holding
+            else self.special(answer.regions[place], found)
+        )
+        return sentences(self.points.defined(point) if point.rational is None else "", who)

@@ -1,0 +1,99 @@
+"""The discounted return of a sequence of rewards, as a series."""
+
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from exactmdp.answers.series import Series
+from exactmdp.document.blocks import Block, Document, Equations, Line, Results, Section
+from exactmdp.document.maths import (
+    Expr,
+    Fraction,
+    Known,
+    Neg,
+    Num,
+    Power,
+    Product,
+    Script,
+    Symbol,
+    equal,
+    product,
+    total,
+)
+from exactmdp.exact.formula import Unbounded
+from exactmdp.exact.rational import ZERO
+from exactmdp.explain.lesson import Lesson
+from exactmdp.explain.prose import listed, say
+
+G, B = Symbol("G"), Symbol("B")
+
+
+def explain(lesson: Lesson, answer: Series) -> Document:
+    value = answer.value(0)
+    head, tail = (
+        listed(map(lesson.number, rewards), ", ", most=60) for rewards in (answer.head, answer.tail)
+    )
+    rewards = listed(filter(None, [head, tail and say("{} repeated for ever", tail)]), ", followed by ")
+    summary: list[Block] = [
+        lesson.paragraph("{setting} the return of the rewards {} is:", rewards, lead="Result."),
+        Results([lesson.numerals.stated(Known(G, value), value)]),
+    ]
+    working = Section(["The series"], [] if lesson.style.steps == "none" else _working(lesson, answer))
+    return lesson.document(
+        "The discounted return",
+        lesson.say("{setting}, find the return of the rewards {}.", rewards),
+        summary,
+        [working],
+    )
+
+
+def _working(lesson: Lesson, answer: Series) -> list[Block]:
+    gamma, value, stated = lesson.number(lesson.discount), answer.value(0), lesson.numerals.stated
+
+    def power(base: Expr, exponent: int) -> Expr:
+        return (
+            Num("1")
+            if not exponent or base == Num("1")
+            else base
+            if exponent == 1
+            else Power(base, Num(str(exponent)))
+        )
+
+    def discounted(base: Expr, rewards: Sequence[Expr]) -> list[Expr]:
+        return [
+            r if power(base, t) == Num("1") else Product((power(base, t), r)) for t, r in enumerate(rewards)
+        ]
+
+    def terms(rewards: Sequence[fmpq]) -> list[Expr]:
+        return discounted(gamma, [lesson.number(reward) for reward in rewards])
+
+    general = total(
+        *discounted(lesson.gamma, [Script(Symbol("r"), Num(str(t))) for t in range(3)]), Symbol("…")
+    )
+    blocks: list[Block] = [
+        lesson.prompt("Each reward is discounted once for every step that it lies ahead:"),
+        Equations([Line(equal(G, general), tag="1")]),
+    ]
+    if isinstance(value, Unbounded):
+        turn = lesson.number(sum(answer.tail, ZERO))
+        return [
+            *blocks,
+            lesson.paragraph(
+                "With no discount, each turn of the repeating rewards adds {}, so the sum has no bound.", turn
+            ),
+        ]
+    if not any(answer.tail):
+        working = stated(Known(G, value), value, total(*terms(answer.head)))
+        return [*blocks, lesson.prompt("Put the numbers into (1):"), Equations([Line(working)])]
+    turn_value = sum((reward * lesson.discount**t for t, reward in enumerate(answer.tail)), ZERO)
+    turn, ratio = Known(B, turn_value), power(gamma, len(answer.tail))
+    geometric = product(power(gamma, len(answer.head)), Fraction(turn, total(Num("1"), Neg(ratio))))
+    return [
+        *blocks,
+        lesson.prompt("One turn of the repeating rewards, seen from its own start, is worth"),
+        Equations([Line(stated(turn, turn_value, total(*terms(answer.tail))))]),
+        lesson.prompt(
+            "Each turn is worth {} times the one before, so the turns form a geometric series:", ratio
+        ),
+        Equations([Line(stated(Known(G, value), value, total(*terms(answer.head), geometric)))]),
+    ]

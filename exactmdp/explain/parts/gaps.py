@@ -1,0 +1,125 @@
+"""The gaps Q − V of a policy as formulas, where each is harmless, and the roots that end that."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from exactmdp.answers.regions import AtPoint
+from exactmdp.document.blocks import Block, Equations, Line, Paragraph, Strong, Table, Text
+from exactmdp.document.maths import Expr, Known, Neg, equal, total
+from exactmdp.exact.formula import Number, Unbounded
+from exactmdp.exact.order import Order, Span, pieces
+from exactmdp.exact.ring import Ring
+from exactmdp.exact.roots import Root
+from exactmdp.explain.lesson import Lesson
+from exactmdp.explain.points import Points
+from exactmdp.explain.prose import listed, say
+from exactmdp.model.model import Policy
+from exactmdp.solvers.policy_iteration import Valued
+
+
+class Gaps:
+    """A table of gaps, filled one policy at a time. A brief one keeps the decisive gaps and the states asked for."""
+
+    def __init__(self, lesson: Lesson, points: Points) -> None:
+        self.lesson, self.points, self.ring = lesson, points, Ring((points.symbol,))
+        self.groups: list[list[list[Text]]] = []
+
+    def add(
+        self, policy: Policy, worth: Valued, order: Order, ends: Sequence[Root], number: int | None = None
+    ) -> None:
+        """`ends` are the thresholds at which the policy, π_number, stops being optimal."""
+        lesson, abbreviations = self.lesson, self.points.abbreviations
+        gaps = {
+            pair: gap
+            for pair, gap in self._gaps(policy, worth, order).items()
+            if self._is_shown(pair[0], gap, ends)
+        }
+        abbreviations.name_denominators(gaps.values(), number)
+        rows: list[list[Text]] = []
+        for (state, action), gap in gaps.items():
+            where = listed(map(self.points.roughly, self._harmless(gap)), "; ") or ["on no interval"]
+            name: list[Text] = [] if number is None else [[] if rows else [lesson.policy(number)]]
+            mark: Text = ["← ", Strong("decisive")] if self._is_decisive(gap, ends) else []
+            rows.append(
+                [
+                    *name,
+                    [lesson.state(state)],
+                    [lesson.action(state, action)],
+                    [abbreviations.show(gap)],
+                    where,
+                    mark,
+                ]
+            )
+        self.groups += [rows] if rows else []
+
+    def blocks(self) -> list[Block]:
+        lesson, of = self.lesson, self.lesson.of_policy(self.lesson.pi)
+        if not self.groups:
+            return []
+        gap = total(of.any_q, Neg(of.any_v))
+        header: list[Text] = [
+            [lesson.pi],
+            [lesson.s],
+            [lesson.a],
+            [gap],
+            lesson.say("Is the gap at {most|least} 0?"),
+            [],
+        ]
+        header = header[-len(self.groups[0][0]) :]
+        opening = lesson.prompt(
+            "A policy is optimal when no single deviation {gains|saves} anything, that is, when every gap {} is at {most|least} 0. "
+            "Its range ends where a gap changes sign{}:",
+            *(gap, "" if lesson.steps == "full" else "; these are the gaps that do"),
+        )
+        blocks: list[Block] = [opening, Table(header, self.groups, "l" * len(header), keys=len(header) - 3)]
+        return [*blocks, *definitions(self.points)]
+
+    def _gaps(self, policy: Policy, worth: Valued, order: Order) -> dict[tuple[int, int], Number]:
+        gaps: dict[tuple[int, int], Number] = {}
+        for state in self.lesson.choosing:
+            if not isinstance(value := worth.value(state, order), Unbounded):
+                deviations = (
+                    (a, q) for a, q in enumerate(worth.q(state, order)) if list(policy[state]) != [a]
+                )
+                gaps |= {
+                    (state, action): q - value for action, q in deviations if not isinstance(q, Unbounded)
+                }
+        return gaps
+
+    def _is_shown(self, state: int, gap: Number, ends: Sequence[Root]) -> bool:
+        return (
+            self.lesson.works_everything or state in self.lesson.style.states or self._is_decisive(gap, ends)
+        )
+
+    def _is_decisive(self, gap: Number, ends: Sequence[Root]) -> bool:
+        numerator = self.ring.split(gap).numerator
+        return any(end.sign_beside(numerator, -1) != end.sign_beside(numerator, +1) for end in ends)
+
+    def _harmless(self, gap: Number) -> list[Span]:
+        """Where a gap does not favour its deviation."""
+        fraction, question = self.ring.split(gap), self.lesson.question
+        signs = pieces(
+            lambda order: order.sense * order.sign(*fraction) <= 0, question.span, question.model.minimises
+        )
+        runs = [list(run) for harmless, run in groupby(signs, key=lambda piece: piece.outcome) if harmless]
+        return [Span(run[0].span.start, run[-1].span.end) for run in runs]
+
+
+def definitions(points: Points) -> list[Block]:
+    """The long polynomials that have been named since this was last asked."""
+    lines = [Line(chain) for chain in points.abbreviations.new_definitions()]
+    return [Paragraph(["Here"]), Equations(lines)] if lines else []
+
+
+def exception(lesson: Lesson, points: Points, found: AtPoint, name: Callable[[int], Expr]) -> Text:
+    """The answer at a point where the formulas nearby, or their policy, do not hold."""
+    at, values = equal(points.letter, points.show(found.point)), found.values
+    if values is None:
+        return say("At {} there is no answer. {}", at, found.fault) if found.fault else []
+    stated = listed(lesson.numerals.stated(Known(name(s), values[s]), values[s]) for s in lesson.listed)
+    moves = lesson.moves(
+        found.plan, (state for state in lesson.listed if found.plan and state in lesson.choosing)
+    )
+    return say(
+        "Exactly at {} the answer is different: {}{}.", at, stated, say(", by {}", moves) if moves else ""
+    )

@@ -1,0 +1,83 @@
+"""The pivots of the simplex method: listed, or on request with every tableau."""
+
+from collections.abc import Sequence
+
+from exactmdp.answers.linear_program import LinearProgram
+from exactmdp.document.blocks import Block, Table, Text
+from exactmdp.document.maths import Bold, Expr, Script, Symbol
+from exactmdp.explain.lesson import Lesson
+from exactmdp.explain.prose import listed, say
+from exactmdp.explain.voice import numeral
+from exactmdp.solvers.simplex import Step
+
+RULE = "The variable with the best reduced cost enters; if it would enter at 0, Bland's rule chooses instead, so the method cannot cycle."
+
+
+def pivots(lesson: Lesson, answer: LinearProgram, variables: Sequence[Expr]) -> list[Block]:
+    if not answer.by_simplex:
+        return [
+            lesson.paragraph(
+                "A tableau of this size cannot be read. A basis is a policy, and policy iteration finds the optimal one."
+            )
+        ]
+    steps = list(answer.steps())
+    first = steps[0].tableau
+    names = [*variables, *(Script(Symbol("w"), numeral(row + 1)) for row in range(len(first.rows)))]
+    if first.first_phase:
+        start = say(
+            "A first phase gives each constraint an artificial variable, from {} on, and minimises their sum to find a feasible basis.",
+            names[len(variables)],
+        )
+    else:
+        start = say(
+            "Any deterministic policy gives a feasible basis. We start from {}.",
+            listed(names[v] for v in first.basis),
+        )
+    blocks: list[Block] = [lesson.prompt("{} {}", start, RULE)]
+    if lesson.style.steps == "full":
+        return [*blocks, *(block for step in steps for block in _tableau(lesson, step, names))]
+    taken = [(tableau, pivot, -tableau.pivoted(*pivot).prices[-1]) for tableau, pivot in steps if pivot]
+    numerals = lesson.numerals.tabulating([objective for _, _, objective in taken])
+    rows: list[list[Text]] = [
+        [
+            [str(n)],
+            [names[entering]],
+            [names[tableau.basis[row]]],
+            [numerals.cell(objective)],
+            ["first phase" * tableau.first_phase],
+        ]
+        for n, (tableau, (row, entering), objective) in enumerate(taken, 1)
+    ]
+    blocks += [Table([["pivot"], ["enters"], ["leaves"], ["objective"], []], [rows], "rllrl")] if rows else []
+    closing = "{} no reduced cost can improve the objective. {`--steps full`} shows the tableaus."
+    return [*blocks, lesson.paragraph(closing, "Then" if rows else "Already")]
+
+
+def _tableau(lesson: Lesson, step: Step, names: Sequence[Expr]) -> list[Block]:
+    """The pivot is in bold. The last row has the reduced costs, and the objective under the values."""
+    tableau, pivot = step
+    rows: list[list[Text]] = [
+        [
+            [names[variable]],
+            *(
+                [Bold(lesson.number(n)) if pivot == (place, column) else lesson.number(n)]
+                for column, n in enumerate(row)
+            ),
+        ]
+        for place, (variable, row) in enumerate(zip(tableau.basis, tableau.rows, strict=True))
+    ]
+    *prices, minus_objective = tableau.prices
+    last: list[Text] = [
+        ["reduced cost"],
+        *([lesson.number(number)] for number in (*prices, -minus_objective)),
+    ]
+    header: list[Text] = [["basis"], *([name] for name in names[: len(prices)]), ["value"]]
+    move = (
+        say("{} enters and {} leaves:", names[pivot[1]], names[tableau.basis[pivot[0]]])
+        if pivot
+        else "No reduced cost can improve the objective:"
+    )
+    return [
+        lesson.paragraph("{}", move, lead="First phase." * tableau.first_phase),
+        Table(header, [rows, [last]], "l" + "r" * (len(header) - 1)),
+    ]
