@@ -22,7 +22,8 @@ from exactmdp.render.tables import tables
 # The prime of a maths font is raised already.
 PRINTER = WebPrinter().but(symbols=SYMBOLS | {"′": r"{\prime}"})
 # Browsers do not break MathML. So a block is laid out for a page and for a phone, and the style sheet picks.
-WIDE, NARROW, HEADING = (PRINTER.but(room=room) for room in (46.5, 20, 14))
+# Each leaves room to spare, since a browser sets maths a little wider than TeX does.
+WIDE, NARROW, HEADING = (PRINTER.but(room=room) for room in (44, 20, 14))
 UNBROKEN = 11
 FRAMED_RESULTS = 12
 TAGS: dict[Style, str] = {

@@ -117,7 +117,8 @@ def _block(block: b.Block, page: Page, boxed: bool = True) -> Iterator[Slab]:
                     )
         case b.Space(lines) if page.kind != "beamer":
             height = min(lines * 1.5 * LINE, page.tallest)
-            yield Slab(rf"\vspace*{{{height:.1f}em}}", height, "apart")
+            # TeX would not break a page between such a space and what follows it.
+            yield Slab(rf"\vspace*{{{height:.1f}em}}\pagebreak[0]", height, "apart")
 
 
 def _prose(text: b.Text, page: Page) -> Iterator[Slab]:

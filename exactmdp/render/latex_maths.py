@@ -30,6 +30,7 @@ def latex_maths(expr: Expr) -> str:
 def source(run: Run) -> str:
     """The maths of a run. An operator at either end gets an empty operand, to keep its spacing."""
     text = concatenated([piece.text for piece in run])
+    text = text.replace(r"\quad{}-", r"\quad{-}")  # A negative sign after an indent is no subtraction.
     return (_operand(run[:1]) + text + _operand(run[-1:])).strip()
 
 

@@ -132,3 +132,14 @@ def test_a_long_formula_wraps_in_its_column():
         [["state"], ["action"], ["gap"], ["sign"]], [[[["low"], ["wait"], [gap], ["always"]]]], "llll", 2
     )
     assert r"state & action & gap & sign \\" in render(b.Document("Gaps", (), [table]))
+
+
+@pytest.mark.needs("pdflatex")
+def test_a_worksheet_breaks_between_its_questions(tmp_path):
+    questions = [b.Paragraph(["Solve it."]), b.Space(8)] * 12
+    assert latex_faults(render(b.Document("Worksheet", (), questions)), tmp_path) == []
+
+
+def test_a_negative_sign_after_an_indent_is_not_spaced_as_a_subtraction():
+    printer = LatexPrinter()
+    assert in_text_mode([printer.indent, *printer.maths(number(-3))]) == r"$\quad{-}3$"
