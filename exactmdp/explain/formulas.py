@@ -37,13 +37,16 @@ if TYPE_CHECKING:
 MAX_POLYNOMIAL_DIGITS = 170
 MAX_RADICAL_BITS = 40
 MAX_UNNAMED_TERMS = 4
+# A polynomial over a small number is written with fractions as its coefficients.
+MAX_SPREAD_DENOMINATOR = 64
 LETTERS = "DEFGH"
 
 
 def formula(value: Formula, numerals: Numerals, named: Mapping[Polynomial, Expr] | None = None) -> Expr:
     if value.denominator.is_constant():
-        terms = ascending(value.numerator, value.names)
-        return polynomial(terms, numerals, fmpq(1, value.denominator.leading_coefficient()))
+        scale = fmpq(1, value.denominator.leading_coefficient())
+        if scale.q <= MAX_SPREAD_DENOMINATOR or isinstance(numerals.exact(scale), Num):
+            return polynomial(ascending(value.numerator, value.names), numerals, scale)
     constant, above, below = factorise(value)
     top = product(Num(str(abs(constant.p))), *_factors(above, numerals, named or {}))
     bottom = product(Num(str(constant.q)), *_factors(below, numerals, named or {}))

@@ -24,9 +24,10 @@ class Points:
     def __init__(self, voice: Voice, question: Question, named: Sequence[Root] = ()) -> None:
         self.voice, self.question, self.symbol = voice, question, question.symbols[0]
         self.letter = voice.numerals.symbols[self.symbol]
+        self._digits = min(3, max(1, voice.numerals.places))
         self.abbreviations = Abbreviations(voice.numerals)
         self.named = [point for point in named if not self._is_short(point)]
-        self.places = max([voice.numerals.places, *(point.places_for(2) for point in self.named)])
+        self.places = max([voice.numerals.places, *(point.places_for(self._digits) for point in self.named)])
         while self.places < MAX_PLACES and any(
             a.decimal(self.places) == b.decimal(self.places) for a, b in pairwise(named)
         ):
@@ -44,7 +45,7 @@ class Points:
         return Known(Script(self.letter, Num(str(self.named.index(point) + 1))), point)
 
     def decimal(self, point: Root) -> tuple[Relation, Expr]:
-        places = max(self.places, point.places_for(2))
+        places = max(self.places, point.places_for(self._digits))
         exact = point.rational is not None and (point.low * fmpz(10) ** places).q == 1
         digits = point.decimal(places)
         shown = Num((digits.rstrip("0").rstrip(".") if exact else digits).lstrip("-"))

@@ -32,9 +32,12 @@ def grid_world(
     arrows: Mapping[int, Sequence[str]],
     terminal: Collection[int],
     names: Sequence[str] | None = None,
-    key: bool = True,
+    beside: Sequence[Text] | None = None,
 ) -> Scene | None:
-    """The grid with all that fits. First the names go, then all text but that of the exits, then that too."""
+    """The grid with all that fits. First the names go, then all text but that of the exits, then that too.
+
+    A grid that stands beside others is smaller, has no key, and has cells wide enough for their labels too.
+    """
     columns, rows = max(map(len, grid.cells)), len(grid.cells)
     if ARROW_ROOM * columns > LARGEST.real or ARROW_ROOM * rows > LARGEST.imag:
         return None
@@ -55,9 +58,11 @@ def grid_world(
             )
             for state in states
         }
-        size = _cell_size(cells.values(), smallest=min(1.3 if key else 0.8, 9 / max(columns, rows)))
+        others = [_Cell((), (), [text], False) for text in (beside or ()) if shown_labels is labels]
+        smallest = min(1.3 if beside is None else 0.8, 9 / max(columns, rows))
+        size = _cell_size([*cells.values(), *others], smallest)
         if size.real * columns <= LARGEST.real and size.imag * rows <= LARGEST.imag:
-            return _draw(grid, cells, size, key)
+            return _draw(grid, cells, size, key=beside is None)
     return None
 
 

@@ -21,7 +21,7 @@ def explain(lesson: Lesson, answer: Iterates) -> Document:
     if decides:
         first = say("to choose {}", in_words(lesson, answer.best)) if lesson.is_small else "as below"
         result = lesson.say(
-            "{setting} the best first decision is {}. The {greatest|least} {quantity}{unit} is:", first
+            "{setting}, the best first decision is {}. The {greatest|least} {quantity}{unit} is:", first
         )
     else:
         opening = (
@@ -29,7 +29,7 @@ def explain(lesson: Lesson, answer: Iterates) -> Document:
             if lesson.question.policy
             else "there is nothing to choose"
         )
-        result = lesson.say("{setting} {}. The {quantity}{unit} is:", opening)
+        result = lesson.say("{setting}, {}. The {quantity}{unit} is:", opening)
     values = values_listing(lesson, lesson.of_sweep(last).v, answer.value, answer.best if decides else None)
     sections = []
     if lesson.steps != "none":

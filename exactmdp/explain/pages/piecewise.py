@@ -35,7 +35,7 @@ def explain(lesson: Lesson, answer: Regions) -> Document:
     else:
         method, opening = (
             "Backward induction",
-            lesson.say("{setting} the {greatest|least} {quantity} is {}.", of.name),
+            lesson.say("{setting}, the {greatest|least} {quantity} is {}.", of.name),
         )
     shape = (
         say("Its formulas change with {}, as the best actions do:", points.letter)

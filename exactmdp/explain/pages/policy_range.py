@@ -34,7 +34,11 @@ class PolicyRange:
 
     def dependence(self) -> Section:
         lesson, span = self.lesson, self.question.span
-        blocks = [] if self.question.average else checks(lesson, self.of, [(span, self.answer.value)])
+        blocks = (
+            []
+            if self.question.average
+            else checks(lesson, self.of, lesson.worked(), [(span, self.answer.value)])
+        )
         blocks += symbol_plot(
             lesson, self.points, self.name(lesson.s), [Stretch(span, self.answer.value)], self.ends
         )

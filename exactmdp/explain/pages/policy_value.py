@@ -17,7 +17,7 @@ from exactmdp.model.model import Policy
 def explain(lesson: Lesson, answer: PolicyValue) -> Document:
     question, policy = lesson.question, lesson.question.policy
     assert policy is not None
-    opening = lesson.say("{setting} we follow {}.", policy_phrase(lesson))
+    opening = lesson.say("{setting}, we follow {}.", policy_phrase(lesson))
     summary = stationary_summary(
         lesson, answer, opening, None if is_stochastic(policy) else [list(mix) for mix in policy]
     )

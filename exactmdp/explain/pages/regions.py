@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 
 from exactmdp.answers.regions import Regions
-from exactmdp.document.blocks import Block, Document, Equations, Line, Paragraph, Results, Section, Text
+from exactmdp.document.blocks import (
+    Block,
+    Document,
+    Equations,
+    Line,
+    Paragraph,
+    Results,
+    Section,
+    Table,
+    Text,
+)
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.pages import piecewise
 from exactmdp.explain.parts.checks import checks
@@ -65,44 +75,66 @@ class RegionPages(RegionList):
         return Section(["The method"], blocks, given=True)
 
     def formulas(self) -> Section:
-        """A policy that comes back with the same formulas is not restated."""
         lesson, regions, average = self.lesson, self.answer.regions, self.lesson.question.average
-        states = lesson.listed if lesson.style.steps == "none" else lesson.worked()
-        alike: dict[tuple[object, ...], list[int]] = {}
-        for place in self.detailed:
-            alike.setdefault((self.numbers[place], *map(regions[place].value, states)), []).append(place)
-        blocks: list[Block] = []
-        for places in alike.values():
-            name, region = self.name(places[0]), regions[places[0]]
-            entries = [
-                ((lesson.gain if average else lesson.of_policy(name).v)(s), region.value(s)) for s in states
-            ]
-            where = listed((self.interval(regions[place]) for place in places), " and for ")
-            blocks.append(
-                lesson.paragraph("For {}, {} {}:", where, name, "has the gain" if average else "is worth")
-            )
-            blocks.append(
-                Equations(
-                    [
-                        Line(chain)
-                        for chain in self.points.abbreviations.stated(entries, self.numbers[places[0]])
-                    ]
-                )
-            )
+        changing = sorted(
+            lesson.listed,
+            key=lambda s: len({regions[place].value(s) for place in self.detailed}),
+            reverse=True,
+        )
+        states = lesson.listed if lesson.style.steps == "none" else lesson.worked(changing)
+        blocks = self._of_one_state(*states) if len(states) == 1 else self._by_policy(states)
         if len(self.detailed) < len(regions) or (len(states) < len(lesson.live) and not lesson.style.states):
             blocks.append(lesson.paragraph("{`--steps full`} and {`--format json`} give the other formulas."))
         if lesson.steps != "none" and not average:
-            blocks += checks(lesson, lesson.optimal, [(region.span, region.value) for region in regions])
+            blocks += checks(
+                lesson, lesson.optimal, states, [(region.span, region.value) for region in regions]
+            )
         title = say(
             "The {} as a function of {}", "gain" if average else lesson.payoff_word, self.points.letter
         )
         return Section(title, blocks if states else [])
 
+    def _by_policy(self, states: Sequence[int]) -> list[Block]:
+        """A policy that comes back with the same formulas is not restated."""
+        lesson, regions, average = self.lesson, self.answer.regions, self.lesson.question.average
+        alike: dict[tuple[object, ...], list[int]] = {}
+        for place in self.detailed:
+            alike.setdefault((self.numbers[place], *map(regions[place].value, states)), []).append(place)
+        blocks: list[Block] = []
+        for first, *rest in alike.values():
+            name = lesson.gain if average else lesson.of_policy(self.name(first)).v
+            entries = [(name(state), regions[first].value(state)) for state in states]
+            where = listed((self.interval(regions[place]) for place in (first, *rest)), " and for ")
+            blocks.append(
+                lesson.paragraph(
+                    "For {}, {} {}:", where, self.name(first), "has the gain" if average else "is worth"
+                )
+            )
+            blocks.append(
+                Equations(
+                    [Line(chain) for chain in self.points.abbreviations.stated(entries, self.numbers[first])]
+                )
+            )
+        return blocks
+
+    def _of_one_state(self, state: int) -> list[Block]:
+        lesson, abbreviations, rows = self.lesson, self.points.abbreviations, list[list[Text]]()
+        for place in self.detailed:
+            region = self.answer.regions[place]
+            abbreviations.name_denominators([region.value(state)], self.numbers[place])
+            rows.append(
+                [self.interval(region), [self.name(place)], [abbreviations.show(region.value(state))]]
+            )
+        name = lesson.gain(state) if lesson.question.average else lesson.optimal.v(state)
+        table = Table([["range"], ["policy"], [name]], [[row] for row in rows], "lll", keys=2)
+        opening = lesson.paragraph(
+            "In state {}, the optimal policy of each range gives:", lesson.state(state)
+        )
+        return [opening, table, *definitions(self.points)]
+
     def thresholds(self) -> Section:
         lesson, answer, points = self.lesson, self.answer, self.points
-        at_thresholds = [
-            Paragraph(self._at_threshold(place)) for place in self.detailed if place < len(answer.thresholds)
-        ]
+        at_thresholds = self._at_thresholds()
         gaps = Gaps(lesson, points)
         for number in (
             () if lesson.question.average else dict.fromkeys(self.numbers[place] for place in self.detailed)
@@ -110,7 +142,11 @@ class RegionPages(RegionList):
             own = [region for region, its in zip(answer.regions, self.numbers, strict=True) if its == number]
             ends = [end for region in own for end in region.span if end and end in answer.thresholds]
             gaps.add(lesson.model.policy_of(own[0].plan), own[0].worth, own[0].order, ends, number)
-        blocks = [*gaps.blocks(), *definitions(points), *at_thresholds]
+        blocks = [
+            *gaps.blocks(),
+            *definitions(points),
+            *([Paragraph(at_thresholds)] if at_thresholds else []),
+        ]
         touches = (
             self.special(region, found)
             for region, found in answer.special_points
@@ -130,16 +166,29 @@ class RegionPages(RegionList):
             say("Which policy is optimal for which {}?", points.letter), blocks if lesson.choosing else []
         )
 
-    def _at_threshold(self, place: int) -> Text:
-        answer, point = self.answer, self.answer.thresholds[place]
-        found, shown = answer.at_end(point), self.points.show(point)
-        holding = [
-            self.name(side) for side in (place, place + 1) if answer.holds_at(answer.regions[side], found)
+    def _at_thresholds(self) -> Text:
+        """What each irrational threshold is a root of, and who is optimal there."""
+        answer, places = self.answer, range(len(self.answer.thresholds))
+        roots = [
+            self.points.defined(point)
+            for place in places
+            if place in self.detailed and (point := answer.thresholds[place]).rational is None
         ]
+        holding = [
+            [
+                self.name(side)
+                for side in (place, place + 1)
+                if answer.holds_at(answer.regions[side], answer.at_thresholds[place])
+            ]
+            for place in places
+        ]
+        if len(holding) > 1 and all(len(names) == 2 for names in holding):
+            return sentences(*roots, "At each threshold the policies on both sides are optimal.")
         verdicts = {2: "At {} both {} and {} are optimal.", 1: "At {} itself, the formulas of {} hold."}
         who = (
-            say(verdicts[len(holding)], shown, *holding)
-            if holding
-            else self.special(answer.regions[place], found)
+            say(verdicts[len(names)], self.points.show(found.point), *names)
+            if names
+            else self.special(region, found)
+            for names, region, found in zip(holding, answer.regions, answer.at_thresholds, strict=False)
         )
-        return sentences(self.points.defined(point) if point.rational is None else "", who)
+        return sentences(*roots, *who)

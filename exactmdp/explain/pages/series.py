@@ -35,7 +35,7 @@ def explain(lesson: Lesson, answer: Series) -> Document:
     )
     rewards = listed(filter(None, [head, tail and say("{} repeated for ever", tail)]), ", followed by ")
     summary: list[Block] = [
-        lesson.paragraph("{setting} the return of the rewards {} is:", rewards, lead="Result."),
+        lesson.paragraph("{setting}, the return of the rewards {} is:", rewards, lead="Result."),
         Results([lesson.numerals.stated(Known(G, value), value)]),
     ]
     working = Section(["The series"], [] if lesson.style.steps == "none" else _working(lesson, answer))

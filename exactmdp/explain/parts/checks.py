@@ -16,9 +16,11 @@ from exactmdp.explain.prose import say, sentences
 from exactmdp.explain.voice import Functions
 
 
-def checks(lesson: Lesson, of: Functions, formulas: Sequence[tuple[Span, Values]]) -> list[Block]:
+def checks(
+    lesson: Lesson, of: Functions, states: Sequence[int], formulas: Sequence[tuple[Span, Values]]
+) -> list[Block]:
     """The formulas, each on its span, at γ = 0, at the model's own number for the symbol, and as γ → 1."""
-    name, (start, end), states = lesson.question.symbols[0], lesson.question.span, lesson.worked()
+    name, (start, end) = lesson.question.symbols[0], lesson.question.span
     letter = lesson.numerals.symbols[name]
 
     def at(point: fmpq, scale: Number = ONE) -> list[Value]:

@@ -39,7 +39,9 @@ class Gaps:
         for (state, action), gap in gaps.items():
             where = listed(map(self.points.roughly, self._harmless(gap)), "; ") or ["on no interval"]
             name: list[Text] = [] if number is None else [[] if rows else [lesson.policy(number)]]
-            mark: Text = ["← ", Strong("decisive")] if self._is_decisive(gap, ends) else []
+            mark: Text = (
+                ["← ", Strong("decisive")] if self._lists_others and self._is_decisive(gap, ends) else []
+            )
             rows.append(
                 [
                     *name,
@@ -69,7 +71,7 @@ class Gaps:
         opening = lesson.prompt(
             "A policy is optimal when no single deviation {gains|saves} anything, that is, when every gap {} is at {most|least} 0. "
             "Its range ends where a gap changes sign{}:",
-            *(gap, "" if lesson.steps == "full" else "; these are the gaps that do"),
+            *(gap, "" if self._lists_others else "; these are the gaps that do"),
         )
         blocks: list[Block] = [opening, Table(header, self.groups, "l" * len(header), keys=len(header) - 3)]
         return [*blocks, *definitions(self.points)]
@@ -85,6 +87,10 @@ class Gaps:
                     (state, action): q - value for action, q in deviations if not isinstance(q, Unbounded)
                 }
         return gaps
+
+    @property
+    def _lists_others(self) -> bool:
+        return self.lesson.works_everything or bool(self.lesson.style.states)
 
     def _is_shown(self, state: int, gap: Number, ends: Sequence[Root]) -> bool:
         return (

@@ -47,9 +47,17 @@ def values_listing(
             columns["action"] = [
                 lesson.actions(s, actions[s] if lesson.model.actions[s] else ()) for s in states
             ]
-        columns[""] = [[numerals.alone(values[state])] for state in states]
+        chains = [numerals.alone(values[state]) for state in states]
+        columns[""] = [[chain] for chain in chains]
+        has_both = any(chain.links and not isinstance(chain.first, Known) for chain in chains)
         header: list[Text] = [[heading or name(lesson.s)] for heading in columns]
-        blocks = [Table(header, [list(zip(*columns.values(), strict=True))], "ll="[-len(header) :])]
+        blocks = [
+            Table(
+                header,
+                [list(zip(*columns.values(), strict=True))],
+                "l" * (len(header) - 1) + ("=" if has_both else "r"),
+            )
+        ]
     long = any(
         isinstance(v, fmpq) and not lesson.numerals.is_readable(v, RESULT_BITS) for v in values.values()
     )

@@ -28,13 +28,17 @@ def model_section(lesson: Lesson, marked: Policy | None = None, whole: bool = Fa
         _timing(lesson),
         _ending(lesson),
         say("We take {}.", listed(settings)) if settings else "",
-        say("(Source: {}.)", model.source.rstrip(".")) if model.source else "",
     )
-    blocks: list[Block] = [Paragraph(text) for text in (say("{}", model.description), facts) if text]
+    source = say("(Source: {}.)", model.source.rstrip(".")) if model.source else ""
+    data = _data(lesson, states) if states else []
+    if data and isinstance(data[0], Paragraph) and not model.grid:
+        facts = sentences(facts, data[0].text)
+        del data[0]
+    blocks: list[Block] = [Paragraph(text) for text in (sentences(model.description, source), facts) if text]
     blocks += grid_figures(
         lesson, "The map, with what each exit pays" if model.terminal else "The map", [Panel([])]
     )
-    blocks += _data(lesson, states) if states else []
+    blocks += data
     if not model.grid and len(model.states) <= BRIEF_STATES:
         blocks.append(diagram(lesson, marked or lesson.question.policy if lesson.choosing else None))
     return Section(["The model"], [*blocks, *_expected_payoffs(lesson, states)], given=True)
@@ -70,7 +74,7 @@ def _ending(lesson: Lesson) -> Text:
     terminal = lesson.model.terminal
     if not any(terminal.values()):
         return (
-            say("Nothing more is paid after {}.", listed(map(lesson.state, terminal), " or "))
+            say("The run ends in {}, with nothing more to pay.", listed(map(lesson.state, terminal), " or "))
             if terminal
             else []
         )
@@ -96,7 +100,7 @@ def _data(lesson: Lesson, states: Sequence[int]) -> list[Block]:
         align, cells, legend = (
             "c" * len(header),
             _by_column,
-            say("The last columns give {}.", lesson.transition()),
+            say("The last columns of the table give {}.", lesson.transition()),
         )
     else:
         own = say(" [{}]", lesson.payoff(successor=lesson.t)) if model.paid_per == "transition" else ""

@@ -20,8 +20,8 @@ Values = Callable[[int], Value]
 Actions = Sequence[Sequence[int]]
 
 MAX_GRID_CELLS, MAX_TEXT_COLUMNS = 400, 12
-# So many cells fit across a page, and so many rows of grids on it.
-GALLERY_CELLS, GALLERY_ROWS = 12, 2
+# So many cells fit across a page, and so many down a slide.
+GALLERY_CELLS, GALLERY_LINES = 12, 9
 
 
 def diagram(lesson: Lesson, policy: Policy | None = None) -> Figure:
@@ -58,8 +58,8 @@ def grid_figures(lesson: Lesson, caption: str, panels: Sequence[Panel]) -> list[
     grid = lesson.model.grid
     if grid is None or len(grid.cells) * len(grid.cells[0]) > MAX_GRID_CELLS:
         return []
-    columns = max(1, GALLERY_CELLS // len(grid.cells[0]))
-    size = columns * (GALLERY_ROWS if len(grid.cells) <= 4 else 1)
+    columns = max(1, min(4, GALLERY_CELLS // len(grid.cells[0])))
+    size = columns * max(1, GALLERY_LINES // len(grid.cells))
     return [
         _figure(lesson, caption, panels[first : first + size], columns)
         for first in range(0, len(panels), size)
@@ -82,6 +82,7 @@ def _figure(lesson: Lesson, caption: str, panels: Sequence[Panel], columns: int)
 
         alone = len(panels) == 1 and not panels[0].title
         names = model.states if alone else None
+        beside = None if alone else [label for texts in labels for label in texts.values()]
         scenes = [
             grid_world(
                 grid,
@@ -89,7 +90,7 @@ def _figure(lesson: Lesson, caption: str, panels: Sequence[Panel], columns: int)
                 glyphs,
                 model.terminal,
                 names,
-                key=alone,
+                beside,
             )
             for texts, glyphs in zip(labels, arrows, strict=True)
         ]

@@ -39,6 +39,8 @@ class Stretch(NamedTuple):
 
 def _plotted(lesson: Lesson) -> Sequence[int]:
     states = lesson.listed
+    if len(states) > MAX_CURVES:
+        states = [state for state in states if state in lesson.choosing] or states
     return (
         states
         if len(states) <= MAX_CURVES

@@ -60,16 +60,16 @@ class RegionList:
     def _opening(self) -> Text:
         lesson, regions = self.lesson, counted(len(self.answer.regions), "region")
         if not lesson.choosing:
-            return lesson.say("{setting} there is nothing to choose.")
+            return lesson.say("{setting}, there is nothing to choose.")
         if len(self.answer.regions) == 1:
-            return lesson.say("{setting} one policy is optimal throughout.")
+            return lesson.say("{setting}, one policy is optimal throughout.")
         if self.answer.symbol == GAMMA:
             return lesson.say(
                 "The optimal policy depends on the discount factor {gamma}, whose range splits into {}.",
                 regions,
             )
         return lesson.say(
-            "{setting} the optimal policy depends on {}, whose range splits into {}.",
+            "{setting}, the optimal policy depends on {}, whose range splits into {}.",
             self.points.letter,
             regions,
         )

@@ -21,12 +21,12 @@ def optimum_summary(lesson: Lesson, answer: Optimum) -> list[Block]:
         for best, taken in zip(answer.best, answer.plan, strict=True)
     ]
     if not lesson.choosing:
-        opening = lesson.say("{setting} there is nothing to choose.")
+        opening = lesson.say("{setting}, there is nothing to choose.")
     elif lesson.is_small:
         chosen = in_words(lesson, [actions[:1] for actions in shown] if undiscounted else shown)
-        opening = lesson.say("{setting} it is optimal to choose {}.", chosen)
+        opening = lesson.say("{setting}, it is optimal to choose {}.", chosen)
     else:
-        opening = lesson.say("{setting} the optimal actions are those below.")
+        opening = lesson.say("{setting}, the optimal actions are those below.")
     if undiscounted and (ties := ties_text(lesson, answer.plan, answer.best)):
         first = "" if lesson.is_small else "The first action listed in each state attains the values."
         opening = sentences(opening, say("For one step, {}.", ties), first)

@@ -172,10 +172,11 @@ class Sweeps:
         return Section(["The sweeps"], [*blocks, *lesson.others_note] if blocks else [])
 
     def listing(self) -> list[Block]:
-        """On the map if there is one and it holds all that is asked for; else as a table."""
+        """On the map if there is one, and as a table unless the map holds all that is asked for."""
         lesson, question = self.lesson, self.lesson.question
         if not self.last or not lesson.listed or question.spans:
             return []
+        blocks: list[Block] = []
         if not question.of_q and not lesson.style.states:
             chosen = sorted(
                 {*(each.k for each in self.worked), *(k for k in (5, 10) if k < self.last), self.last}
@@ -187,14 +188,16 @@ class Sweeps:
             if grids := grid_figures(
                 lesson, "The iterates" if question.horizon is None else "The values", panels
             ):
-                return [lesson.prompt("On the map:"), *grids]
+                blocks = [lesson.prompt("On the map:"), *grids]
+        if blocks and question.theta is None and lesson.steps != "full":
+            return blocks
         changes = question.horizon is None
         opening = (
             "Sweep by sweep, with the largest change {} of any value:"
             if changes
             else "The values, by the number {} of steps to go:"
         )
-        return [lesson.prompt(opening, change_name(K) if changes else K), self._table(changes)]
+        return [*blocks, lesson.prompt(opening, change_name(K) if changes else K), self._table(changes)]
 
     def _table(self, changes: bool) -> Table:
         """A row for each sweep, and a column for each V_k(s) or Q_k(s,a). A gap marks sweeps that are left out."""
