@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import Any, Literal, TypeAlias, Unpack
 
 from exactmdp.answers.answering import answer
-from exactmdp.answers.asking import Options, ask
+from exactmdp.answers.asking import ask
+from exactmdp.answers.options import Options
 from exactmdp.answers.question import Command
 from exactmdp.explain.style import BRIEF_STATES, StyleOptions, read_style
 from exactmdp.formats.files import example_names, example_path, load_model

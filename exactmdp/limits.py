@@ -1,4 +1,4 @@
-"""How large an input may be. Each limit lies well above real use, and docs/model-files.md states them all."""
+"""How large an input may be. Each limit lies well above real use, and the docs state them all."""
 
 MAX_FILE_BYTES = 100_000_000
 MAX_STATES = 250_000
@@ -19,3 +19,13 @@ MAX_TERMS = 100_000
 MAX_WORKING_DIGITS = 2_000_000
 
 MAX_REPORTED_FAULTS = 30
+
+MAX_SWEEPS = 100_000
+# With no discount nothing forces the changes down, so a run that has not met θ by then is given up.
+MAX_UNDISCOUNTED_SWEEPS = 10_000
+# So is one whose exact iterates have grown to about 150,000 digits, since each sweep costs more than the last.
+MAX_ITERATE_BITS = 500_000
+# A model that merely names no discount is solved for every γ only up to so many states.
+MAX_STATES_FOR_UNASKED_REGIONS = 600
+# States that all reach each other, densely, in a formula in γ. Its size grows with their cube.
+MAX_DENSE_FORMULA_STATES = 600

@@ -7,22 +7,17 @@ from itertools import chain, islice
 
 from flint import fmpq
 
-from exactmdp.answers.asking import MAX_SWEEPS
 from exactmdp.answers.question import Question
 from exactmdp.answers.stationary import Optimum, PolicyValue, Stationary, cycle_text
 from exactmdp.errors import NoAnswerError
 from exactmdp.exact.formula import Number, Value
 from exactmdp.exact.rational import decimal
+from exactmdp.limits import MAX_ITERATE_BITS, MAX_SWEEPS, MAX_UNDISCOUNTED_SWEEPS
 from exactmdp.model.process import Plan
 from exactmdp.progress import counted
 from exactmdp.solvers.policy_iteration import Candidates
 from exactmdp.solvers.sweeps import Iterate, sweeps
 from exactmdp.solvers.total import Total
-
-# With no discount nothing forces the changes down, so a run that has not met θ by now is given up.
-MAX_UNDISCOUNTED_SWEEPS = 10_000
-# So is one whose exact iterates have grown to about 150,000 digits, since each sweep costs more than the last.
-MAX_ITERATE_BITS = 500_000
 
 
 def first_iterate(question: Question) -> Iterate:

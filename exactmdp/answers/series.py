@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from exactmdp.answers.asking import Options, ask, read_rational
+from exactmdp.answers.asking import ask
+from exactmdp.answers.options import Options, read_rational
 from exactmdp.answers.stationary import PolicyValue
 from exactmdp.errors import InputError, NoAnswerError
 from exactmdp.exact.rational import ONE, ZERO

@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from exactmdp.answers.asking import Options, ask
+from exactmdp.answers.asking import ask
+from exactmdp.answers.options import Options
 from exactmdp.answers.question import Command, Question
 from exactmdp.answers.series import Series
 from exactmdp.errors import InputError

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from flint import fmpz_mat, fmpz_poly
 
+from exactmdp.errors import InputError
 from exactmdp.exact.ring import Row, common_multiple
+from exactmdp.limits import MAX_DENSE_FORMULA_STATES
 
 
 def solve_in_gamma(
@@ -15,6 +17,11 @@ def solve_in_gamma(
     The denominator det(scale − γW) is W's characteristic polynomial, reversed. The numerators N then satisfy
     scale·N = det·constant + γ·W·N, which gives their coefficients one power of γ after another.
     """
+    if len(rows) > MAX_DENSE_FORMULA_STATES:
+        raise InputError(
+            f"A formula in γ would tie {len(rows):,} states together, past the limit of {MAX_DENSE_FORMULA_STATES}. "
+            "Give the discount as a number, such as --gamma 9/10."
+        )
     size, place = len(rows), {index: position for position, index in enumerate(rows)}
     inner = [
         ([(place[j], weight) for j, weight in terms if j in place], scale)

@@ -12,7 +12,8 @@ from exactmdp.explain.prose import Part, counted, filled, listed, say
 from exactmdp.explain.style import BRIEF_STATES, FULL_PAIRS, FULL_STATES, Steps, Style
 from exactmdp.explain.voice import Voice
 
-FIRST_STATES = 12
+# Tables list up to so many states; of a larger model, only the first few.
+MAX_LISTED_STATES, FIRST_STATES = 120, 12
 
 
 class Lesson(Voice):
@@ -120,7 +121,7 @@ class Lesson(Voice):
         """The states that tables list: those asked for, else all, or only the first of a large model."""
         if self.style.states:
             return [state for state in self.style.states if state not in self.model.terminal]
-        everything = self.style.steps in ("none", "full") or len(self.live) <= BRIEF_STATES
+        everything = self.style.steps in ("none", "full") or len(self.live) <= MAX_LISTED_STATES
         return self.live if everything else self.live[:FIRST_STATES]
 
     def worked(self, interesting: Sequence[int] = ()) -> Sequence[int]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypedDict, get_args
 
-from exactmdp.answers.asking import read_state
+from exactmdp.answers.options import read_state
 from exactmdp.errors import InputError, suggestion
 from exactmdp.explain.notation import Notation, read_notation
 from exactmdp.explain.numerals import MAX_PLACES

@@ -7,7 +7,7 @@ from flint import fmpq
 from exactmdp.exact.factored import Term, plain_text, polynomial_text
 from exactmdp.exact.formula import Formula, Unbounded
 from exactmdp.exact.radicals import radical
-from exactmdp.results.fields import ByState, Point, Record
+from exactmdp.results.shapes import ByState, Point, Record
 
 APPROX_DIGITS = 20
 

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from exactmdp.errors import suggestion
 from exactmdp.exact.formula import Formula, Unbounded
-from exactmdp.results.fields import ByState, Point, Record
+from exactmdp.results.shapes import ByState, Point, Record
 
 PYTHON_NAMES = {"from": "start", "to": "end"}
 
@@ -71,7 +71,11 @@ class Part:
     def __getattr__(self, name: str) -> Any:
         fields = self.__dict__.get("_fields", {})
         if name not in fields:
-            raise AttributeError(f"This result has no '{name}'. {suggestion(name, fields)}")
+            by_region = "regions" in fields and name in ("values", "q", "policy", "optimal_actions", "gain")
+            hint = "It depends on the symbol: see `regions`, or give the symbol a number."
+            raise AttributeError(
+                f"This result has no '{name}'. {hint if by_region else suggestion(name, fields)}"
+            )
         self.__dict__[name] = value = as_python(fields[name]())
         return value
 

@@ -9,7 +9,8 @@ from exactmdp.answers.answering import Answer
 from exactmdp.explain.style import BRIEF_STATES, StyleOptions, read_style
 from exactmdp.results.as_python import Part
 from exactmdp.results.explanation import Explanation
-from exactmdp.results.fields import Record, fields_of
+from exactmdp.results.fields import fields_of
+from exactmdp.results.shapes import Record
 
 if TYPE_CHECKING:
     from sympy import Expr

@@ -61,7 +61,8 @@ class Evaluator:
         """The working for the unknown `states`; the values of the others are already settled."""
         lesson = self.lesson
         unknowns = Unknowns(lesson.numerals, states, lesson.unknown, value)
-        before, self._stated, changed = self._stated, {}, []
+        # On a worksheet, which equations still hold would give the last round away.
+        before, self._stated, changed = {} if lesson.style.worksheet else self._stated, {}, []
         for state in (state for state in lesson.worked(states) if state in unknowns.states):
             equation = self._equation(state, policy, unknowns)
             is_new = state not in before or before[state].zero != equation.zero
@@ -116,9 +117,8 @@ class Evaluator:
 
     def _in_brief(self, naming: Text, unknowns: Unknowns) -> list[Block]:
         lesson, stated = self.lesson, self._stated
-        needed = sorted(
-            {unknown for state, equation in stated.items() for unknown in (state, *equation.zero.terms)}
-        )
+        ahead = {t for state in stated for action in lesson.model.actions[state] for t in action.successors}
+        needed = sorted((ahead | stated.keys()) & unknowns.states.keys())
         others = "The other states have equations of the same kind. Solved together, they give:"
         return [
             lesson.prompt(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from exactmdp.document.blocks import Block, Figure, Section
-from exactmdp.document.maths import Expr, equal, total
+from exactmdp.document.maths import Blank, Expr, equal, total
 from exactmdp.exact.formula import Unbounded
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.parts.comparison import Comparison, comparison_tables, lookahead, operands, q_comparison
@@ -49,6 +49,11 @@ def _policy(lesson: Lesson, number: int, plan: Sequence[int]) -> list[Block]:
         else grid_figures(lesson, "The policy", [Panel([name], None, [[action] for action in plan])])
     )
     shown = equal(name, lesson.choices(plan)) if lesson.is_small else name
+    if number and lesson.style.worksheet:
+        return [
+            lesson.prompt("The improved policy is {}.", name if arrows else equal(name, Blank(wide=True))),
+            *arrows,
+        ]
     if number:
         return [lesson.paragraph("The improved policy is {}.", shown), *arrows]
     origin = (

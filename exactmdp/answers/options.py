@@ -1,0 +1,145 @@
+"""The options of a question as users give them, and how each is read."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from flint import fmpq
+
+from exactmdp.errors import InputError, suggestion
+from exactmdp.exact.formula import GAMMA, Number, symbol
+from exactmdp.formats.numbers import read_number
+from exactmdp.formats.policies import read_policy
+from exactmdp.limits import MAX_SWEEPS
+from exactmdp.model.model import Model
+from exactmdp.model.process import Plan
+
+# The ends of a symbol's range, with None for an end that is left open.
+Ends = tuple[fmpq | None, fmpq | None]
+INFINITY = re.compile(r"([-−]?)\+?(?:inf|oo|∞)")
+
+
+class Options(NamedTuple):
+    """The options of `solve`, `evaluate` and `iterate`, unread. None means not given."""
+
+    gamma: object = None
+    symbol: object = None
+    set: object = None
+    average: bool = False
+    horizon: object = None
+    final: object = None
+    policy: object = None
+    start: object = None
+    method: object = None
+    distribution: object = None
+    reference: object = None
+    sweeps: object = None
+    theta: object = None
+    in_place: bool = False
+    initial: object = None
+    q: bool = False
+
+
+def read_symbols(model: Model, option: object) -> dict[str, Ends | None]:
+    ranges = {}
+    for name, ends in _pairs(option):
+        is_gamma = name not in model.parameters and name.lower() in (GAMMA, "γ")
+        ranges[GAMMA if is_gamma else _parameter(model, name, "--symbol")] = (
+            None if ends is None else _ends(name, ends)
+        )
+    return ranges
+
+
+def _ends(name: str, given: object) -> Ends:
+    parts = given if isinstance(given, list | tuple) else re.split(r"\.{2,}", str(given))
+    if len(parts) != 2:
+        raise InputError(f"--symbol {name}={given}: write a range as {name}=LOW..HIGH, such as {name}=0..1.")
+    below, above = (INFINITY.fullmatch(str(end).strip()) for end in parts)
+    low, high = (
+        None if infinite or end is None or not str(end).strip() else read_rational("--symbol", end)
+        for infinite, end in zip((below, above), parts, strict=True)
+    )
+    if (
+        (below and not below[1])
+        or (above and above[1])
+        or (low is not None and high is not None and low >= high)
+    ):
+        raise InputError(f"--symbol {name}={given}: the range is empty. Write the lower end first.")
+    return low, high
+
+
+def read_settings(model: Model, option: object) -> dict[str, fmpq]:
+    settings = {}
+    for name, value in _pairs(option):
+        if name in (GAMMA, "γ"):
+            raise InputError("--set is for the model's parameters. Give the discount as --gamma.")
+        if value is None:
+            raise InputError(f"--set {name}: write the value too, as in --set {name}=1/2.")
+        settings[_parameter(model, name, "--set")] = read_rational(f"--set {name}", value)
+    return settings
+
+
+def _pairs(option: object) -> list[tuple[str, object]]:
+    """`name=value` texts, one or several, or a mapping."""
+    if isinstance(option, Mapping):
+        return [(str(name), value) for name, value in option.items()]
+    listed = option if isinstance(option, list | tuple | set) else [] if option is None else [option]
+    # A comma before a digit is a decimal comma, and is left for the number reader to explain.
+    texts = [part.partition("=") for text in listed for part in re.split(r",(?!\d)", str(text))]
+    return [(name.strip(), value.strip() if equals else None) for name, equals, value in texts]
+
+
+def _parameter(model: Model, name: str, option: str) -> str:
+    if name not in model.parameters:
+        raise InputError(
+            f"{option}: the model has no parameter '{name}'. {suggestion(name, model.parameters)}"
+        )
+    return name
+
+
+def read_discount(raw: object) -> Number:
+    gamma = _number("--gamma", raw, GAMMA)
+    if gamma != symbol(GAMMA) and not (isinstance(gamma, fmpq) and 0 <= gamma <= 1):
+        raise InputError(f"--gamma: the discount must lie between 0 and 1, not {raw}.")
+    return gamma
+
+
+def _number(option: str, raw: object, *symbols: str) -> Number:
+    try:
+        return read_number(raw, symbols)
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
+
+
+def read_rational(option: str, raw: object) -> fmpq:
+    number = _number(option, raw)
+    assert isinstance(number, fmpq)
+    return number
+
+
+def read_count(option: str, raw: object) -> int:
+    count = read_rational(option, raw)
+    if count.q != 1 or not 0 <= count <= MAX_SWEEPS:
+        raise InputError(f"{option} takes a whole number from 0 to {MAX_SWEEPS:,}, not {raw}.")
+    return int(count)
+
+
+def read_theta(raw: object) -> fmpq:
+    if (theta := read_rational("--theta", raw)) <= 0:
+        raise InputError(f"--theta must be above 0, not {raw}: no change is smaller than that. Try 0.001.")
+    return theta
+
+
+def read_state(model: Model, raw: object, option: str) -> int:
+    if str(raw) not in model.index:
+        raise InputError(f"{option}: the model has no state '{raw}'. {suggestion(str(raw), model.states)}")
+    return model.index[str(raw)]
+
+
+def read_start(model: Model, raw: object) -> Plan:
+    policy = read_policy(model, raw)
+    if mixed := [name for name, mix in zip(model.states, policy, strict=True) if len(mix) > 1]:
+        raise InputError(
+            f"--start needs one action in each state, but this policy mixes several in '{mixed[0]}'."
+        )
+    return [next(iter(mix), 0) for mix in policy]
