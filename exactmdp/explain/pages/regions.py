@@ -14,16 +14,19 @@ from exactmdp.document.blocks import (
     Table,
     Text,
 )
+from exactmdp.document.maths import equal
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.pages import piecewise
 from exactmdp.explain.parts.checks import checks
-from exactmdp.explain.parts.evaluation import bellman_equation, q_definition
+from exactmdp.explain.parts.evaluation import Evaluator, bellman_equation, q_definition
 from exactmdp.explain.parts.gaps import Gaps, definitions
 from exactmdp.explain.parts.long_run import definitions as long_run_definitions
 from exactmdp.explain.parts.model import model_section
 from exactmdp.explain.parts.plots import Stretch, symbol_plot
 from exactmdp.explain.parts.regions import RegionList
+from exactmdp.explain.parts.rounds import evaluation
 from exactmdp.explain.prose import listed, say, sentences
+from exactmdp.solvers.total import Total
 
 MAX_DETAILED_REGIONS = 12
 
@@ -34,7 +37,7 @@ def explain(lesson: Lesson, answer: Regions) -> Document:
     pages = RegionPages(lesson, answer)
     summary, sections = pages.summary(), [pages.formulas()]
     if lesson.steps != "none":
-        sections = [model_section(lesson), pages.method(), *sections, pages.thresholds()]
+        sections = [model_section(lesson), pages.method(), pages.equations(), *sections, pages.thresholds()]
     task = lesson.say(
         "{setting}, find the optimal policy for {}.", pages.points.interval(lesson.question.span)
     )
@@ -73,6 +76,19 @@ class RegionPages(RegionList):
             lesson.paragraph("We leave {} as a symbol, so both are quotients of polynomials in it.", letter),
         ]
         return Section(["The method"], blocks, given=True)
+
+    def equations(self) -> Section:
+        """With --steps full, the working for each policy whose values do not hang on the sign of a gain."""
+        lesson, evaluator, blocks = self.lesson, Evaluator(self.lesson), list[Block]()
+        for place in self.first_places if lesson.style.steps == "full" else ():
+            region, name = self.answer.regions[place], self.name(place)
+            if not isinstance(region.worth, Total) or not region.worth.chain.classes:
+                policy = lesson.model.policy_of(region.plan)
+                blocks.append(
+                    lesson.paragraph("Take the policy {}.", equal(name, lesson.choices(region.plan)))
+                )
+                blocks += evaluation(evaluator, policy, lesson.of_policy(name), region.worth)
+        return Section(["The equations"], blocks)
 
     def formulas(self) -> Section:
         lesson, regions, average = self.lesson, self.answer.regions, self.lesson.question.average

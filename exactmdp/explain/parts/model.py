@@ -145,7 +145,10 @@ def _by_list(lesson: Lesson, action: Action) -> list[list[Text]]:
     if _pays_by_move(action):
         template, moves = "{}: {} [{}]", [(t, p, action.payoff + paid) for t, p, paid in action.outcomes]
     else:
-        template, moves = "{}: {}", [(t, p, ZERO) for t, p in action.successors.items()]
+        template, moves = (
+            "{}: {}" if len(action.successors) > 1 else "{}",
+            [(t, p, ZERO) for t, p in action.successors.items()],
+        )
     parts = (say(template, lesson.state(t), lesson.number(p), lesson.number(paid)) for t, p, paid in moves)
     return [[[lesson.number(action.expected_payoff)], listed(parts, ", ", MAX_SUCCESSORS_LISTED)]]
 

@@ -75,6 +75,8 @@ def _tableau(lesson: Lesson, step: Step, names: Sequence[Expr]) -> list[Block]:
     move = (
         say("{} enters and {} leaves:", names[pivot[1]], names[tableau.basis[pivot[0]]])
         if pivot
+        else "The artificial variables are all 0, so they can go, with any redundant row:"
+        if tableau.first_phase
         else "No reduced cost can improve the objective:"
     )
     return [

@@ -23,6 +23,7 @@ class RegionList:
         self.points = Points(lesson, lesson.question, answer.thresholds)
         plans = [tuple(region.plan) for region in answer.regions]
         self.numbers = [list(dict.fromkeys(plans)).index(plan) for plan in plans]
+        self.first_places = [plans.index(plan) for plan in dict.fromkeys(plans)]
 
     def name(self, place: int) -> Expr:
         return self.lesson.policy(self.numbers[place])
@@ -82,9 +83,9 @@ class RegionList:
         ]
 
     def _maps(self) -> list[Block]:
-        firsts = [place for place, number in enumerate(self.numbers) if self.numbers.index(number) == place]
         panels = [
-            Panel([self.name(place)], None, self._choices(self.answer.regions[place])) for place in firsts
+            Panel([self.name(place)], None, self._choices(self.answer.regions[place]))
+            for place in self.first_places
         ]
         return (
             grid_figures(self.lesson, "The optimal policies", panels)

@@ -13,11 +13,11 @@ from exactmdp.explain.prose import capitalised, say
 from exactmdp.explain.voice import Functions
 from exactmdp.model.model import Policy
 from exactmdp.solvers.average import Average
-from exactmdp.solvers.policy_iteration import Round, Worth
+from exactmdp.solvers.policy_iteration import Round, Valued
 from exactmdp.solvers.total import GAIN_TEST, LIMIT_TEST, LOOP_TEST, Total
 
 
-def evaluation(evaluator: Evaluator, policy: Policy, of: Functions, worth: Worth) -> list[Block]:
+def evaluation(evaluator: Evaluator, policy: Policy, of: Functions, worth: Valued) -> list[Block]:
     """The working for a policy under the question's criterion."""
     lesson = evaluator.lesson
     if isinstance(worth, Total) and worth.chain.classes:
