@@ -9,6 +9,7 @@ from exactmdp import api
 from exactmdp.commands import options
 from exactmdp.commands.output import Output
 from exactmdp.commands.waiting import progress_shown
+from exactmdp.errors import InputError, suggestion
 from exactmdp.results.result import Result
 
 model = click.argument("mdp", metavar="MODEL")
@@ -79,7 +80,7 @@ def series(**given: Any) -> None:
     for word in given["rewards"]:
         if word.startswith("--"):
             known = [name for option in series.params for name in option.opts if name.startswith("--")]
-            raise click.NoSuchOption(word, possibilities=known)
+            raise InputError(f"There is no option '{word}'. {suggestion(word, known)}")
     _run(api.series, given)
 
 

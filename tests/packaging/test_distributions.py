@@ -36,20 +36,20 @@ def linked(folder):
 
 
 def from_sdist(folder):
-    return next(unpacked("sdist", linked(folder), "gztar").iterdir())
+    return next(unpacked("sdist", linked(folder), filter="data").iterdir())
 
 
-def unpacked(target, project, format):
+def unpacked(target, project, **options):
     command = [sys.executable, "-m", "hatchling", "build", "--target", target]
     subprocess.run(command, cwd=project, capture_output=True, check=True)
     (archive,) = (project / "dist").iterdir()
-    shutil.unpack_archive(archive, project / "unpacked", format)
+    shutil.unpack_archive(archive, project / "unpacked", **options)
     return project / "unpacked"
 
 
 @pytest.mark.parametrize("checkout", [linked, copied, from_sdist])
 def test_the_wheel_is_whole_and_runs_anywhere(checkout, tmp_path):
-    site = unpacked("wheel", checkout(tmp_path / "project"), "zip")
+    site = unpacked("wheel", checkout(tmp_path / "project"), format="zip")
     (metadata,) = site.glob("*.dist-info")
     assert {path.name for path in site.iterdir()} == {"exactmdp", metadata.name}
     assert "exactmdp = exactmdp.cli:main" in (metadata / "entry_points.txt").read_text()
