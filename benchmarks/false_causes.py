@@ -48,9 +48,7 @@ def written(number: Fraction, digits: int) -> str:
 def trials(name: str, given: dict[str, object], repeats: int, rng: random.Random) -> Iterator[Trial]:
     """Answers with values moved up or down by a random share. Those that stay right do not count."""
     mdp = exactmdp.load(name)
-    ask = (
-        exactmdp.iterate if "sweeps" in given else exactmdp.evaluate if "policy" in given else exactmdp.solve
-    )
+    ask = exactmdp.iterate if "sweeps" in given else exactmdp.evaluate if "policy" in given else exactmdp.solve
     values = ask(mdp, **given).to_dict()["values"]
     exact = {state: Fraction(values[state]) for state in mdp.actions if Fraction(values[state])}
     cases, entries = list(product(DIGITS, SIZES, SHAPES)) * repeats, []

@@ -32,10 +32,7 @@ def layered(size: int, seed: int) -> Data:
     for state in range(size - LAYER):
         following = (state // LAYER + 1) * LAYER
         states[str(state)] = _random_actions(random, range(following, following + LAYER))
-    return {
-        "states": states,
-        "terminal": {str(state): random.randint(0, 20) for state in range(size - LAYER, size)},
-    }
+    return {"states": states, "terminal": {str(state): random.randint(0, 20) for state in range(size - LAYER, size)}}
 
 
 def forest(size: int, seed: int) -> Data:
@@ -46,10 +43,7 @@ def forest(size: int, seed: int) -> Data:
     return {
         "states": {
             str(age): {
-                "wait": {
-                    "reward": waiting.get(age, 0),
-                    "to": {"0": "1/10", str(min(age + 1, oldest)): "9/10"},
-                },
+                "wait": {"reward": waiting.get(age, 0), "to": {"0": "1/10", str(min(age + 1, oldest)): "9/10"}},
                 "cut": {"reward": cutting.get(age, 1), "to": "0"},
             }
             for age in range(size)
@@ -61,21 +55,14 @@ def grid(size: int, seed: int) -> Data:
     """A square with about a tenth of it walled, two exits in a corner, and moves that slip sideways."""
     random = Random(seed)
     exits = {complex(size - 1, size - 1): 1, complex(size - 1, size - 2): -1}
-    walls = {
-        complex(random.randrange(size), random.randrange(size)) for _ in range(size * size // 10)
-    } - exits.keys()
-    names = {
-        cell: f"x{x}y{y}" for y, x in product(range(size), repeat=2) if (cell := complex(x, y)) not in walls
-    }
+    walls = {complex(random.randrange(size), random.randrange(size)) for _ in range(size * size // 10)} - exits.keys()
+    names = {cell: f"x{x}y{y}" for y, x in product(range(size), repeat=2) if (cell := complex(x, y)) not in walls}
 
     def move(cell: complex, heading: complex) -> Data:
         chances: Counter[str] = Counter()
         for turn, tenths in ((1, 8), (1j, 1), (-1j, 1)):
             chances[names.get(cell + heading * turn, names[cell])] += tenths
-        return {
-            "reward": "-1/25",
-            "to": {name: str(Fraction(tenths, 10)) for name, tenths in chances.items()},
-        }
+        return {"reward": "-1/25", "to": {name: str(Fraction(tenths, 10)) for name, tenths in chances.items()}}
 
     headings = {"up": 1j, "right": 1, "down": -1j, "left": -1}
     states = {

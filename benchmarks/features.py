@@ -63,9 +63,7 @@ def feature(path: Path, name: str, options: dict[str, Any]) -> list[float]:
     seconds, result = timed(getattr(exactmdp, name), exactmdp.load(path), **options)
     pages = max(timed(lambda format=format: result.explain().written(format))[0] for format in FORMATS)
     flags = [
-        word
-        for key, value in options.items()
-        for word in ([f"--{key}"] if value is True else [f"--{key}={value}"])
+        word for key, value in options.items() for word in ([f"--{key}"] if value is True else [f"--{key}={value}"])
     ]
     return [seconds, timed(in_sympy, result)[0], timed(result.to_dict)[0], pages, command(name, path, *flags)]
 
@@ -74,9 +72,7 @@ def checking(path: Path, folder: Path) -> list[float]:
     """Every value claimed to three places, by the API and by the command."""
     values = exactmdp.solve(path, **GAMMA).values
     answers = folder / "answers.json"
-    answers.write_text(
-        json.dumps([{"given": GAMMA, "values": {s: f"{float(v):.3f}" for s, v in values.items()}}])
-    )
+    answers.write_text(json.dumps([{"given": GAMMA, "values": {s: f"{float(v):.3f}" for s, v in values.items()}}]))
     return [timed(exactmdp.check, path, answers)[0], command("check", path, answers)]
 
 
@@ -91,11 +87,7 @@ def main() -> None:
         print("seconds, usual / ten times: answer | SymPy | JSON | slowest page | command")
         for label, (sides, function, options) in FEATURES.items():
             usual, large = (feature(paths[side], function, options) for side in sides)
-            print(
-                f"| {label} |",
-                *(f"{a:.2f} / {b:.2f} |" for a, b in zip(usual, large, strict=True)),
-                flush=True,
-            )
+            print(f"| {label} |", *(f"{a:.2f} / {b:.2f} |" for a, b in zip(usual, large, strict=True)), flush=True)
         usual, large = (checking(paths[side], folder) for side in NUMERIC)
         print("check: API | command", *(f"| {a:.2f} / {b:.2f}" for a, b in zip(usual, large, strict=True)))
         print("load:", " / ".join(f"{timed(exactmdp.load, paths[side])[0]:.3f}" for side in NUMERIC))

@@ -28,29 +28,23 @@ def _drn(data: Data, gamma: Fraction | None, policy: Mapping[str, str] | None) -
         actions = data["states"][name]
         for place, written in enumerate([actions[policy[name]]] if policy else actions.values()):
             to = written["to"] if isinstance(written["to"], dict) else {written["to"]: 1}
-            chances = {
-                index[t]: f"{p}*gamma" if gamma is None else Fraction(p) * gamma for t, p in to.items()
-            }
+            chances = {index[t]: f"{p}*gamma" if gamma is None else Fraction(p) * gamma for t, p in to.items()}
             action(place, written["reward"], chances | {sink: "1-gamma" if gamma is None else 1 - gamma})
     lines.append(f"state {sink} [0] done")
     action(0, 0, {sink: 1})
     kind, parameters = "DTMC" if policy else "MDP", "gamma" if gamma is None else ""
-    header = f"@type: {kind}\n@parameters\n{parameters}\n@reward_models\nr\n@nr_states\n{sink + 1}\n@nr_choices\n{choices}\n@model"
-    return "\n".join([header, *lines, ""])
+    header = [f"@type: {kind}", "@parameters", parameters, "@reward_models", "r"]
+    return "\n".join([*header, "@nr_states", str(sink + 1), "@nr_choices", str(choices), "@model", *lines, ""])
 
 
-def storm(
-    data: Data, gamma: Fraction | None, policy: Mapping[str, str] | None = None
-) -> Callable[[], object]:
+def storm(data: Data, gamma: Fraction | None, policy: Mapping[str, str] | None = None) -> Callable[[], object]:
     """The first state's optimal value at γ, or with a policy and no γ, its value as a formula."""
     import stormpy
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.drn")
         path.write_text(_drn(data, gamma, policy))
-        model = stormpy.build_model_from_drn[stormpy.RationalFunction if gamma is None else stormpy.Rational](
-            str(path)
-        )
+        model = stormpy.build_model_from_drn[stormpy.RationalFunction if gamma is None else stormpy.Rational](str(path))
     (question,) = stormpy.parse_properties('R=? [F "done"]' if policy else 'Rmax=? [F "done"]')
     return lambda: stormpy.model_checking(model, question).get_value(0)
 
@@ -66,9 +60,7 @@ def sympy_formula(data: Data, policy: Mapping[str, str]) -> Callable[[], object]
     for name, action in policy.items():
         written = data["states"][name][action]
         right[index[name]] = sympy.Rational(written["reward"])
-        for target, chance in (
-            written["to"] if isinstance(written["to"], dict) else {written["to"]: 1}
-        ).items():
+        for target, chance in (written["to"] if isinstance(written["to"], dict) else {written["to"]: 1}).items():
             matrix[index[name], index[target]] -= gamma * sympy.Rational(chance)
     ring = sympy.QQ[gamma]
     left, constants = (DomainMatrix.from_Matrix(part).convert_to(ring) for part in (matrix, right))

@@ -90,43 +90,43 @@ def comparable(who: str, case: Case, answer: Any) -> list[Fraction]:
     return [Fraction(str(value)) for value in (answer if case.work == "regions" else [answer])]
 
 
-def measure(who: str, case: Case, seed: int) -> tuple[float, float, list[Fraction]]:
-    """Seconds, peak megabytes and the answer. A smaller model first loads the libraries that are needed."""
-    prepare(
-        who,
-        case._replace(
-            size=min(case.size, 12 if case.family == "grid" else 120) if case.work == "optimum" else 5
-        ),
-        0,
-    )()
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    answer: list[Fraction]
+
+
+def measure(who: str, case: Case, seed: int) -> Run:
+    """A smaller model of the family first loads the libraries that are needed."""
+    small = 5 if case.work != "optimum" else 12 if case.family == "grid" else 240
+    prepare(who, case._replace(size=small if who == "exactmdp" else min(small, 40)), 0)()
     call = prepare(who, case, seed)
     gc.collect()
     started = time.perf_counter()
     answer = call()
     seconds = time.perf_counter() - started
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, comparable(who, case, answer)
+    return Run(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, comparable(who, case, answer))
 
 
-def in_own_process(who: str, case: Case, seed: int) -> tuple[float, float, list[Fraction]]:
+def in_own_process(who: str, case: Case, seed: int) -> Run:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(measure, who, case, seed).result()
 
 
+def summary(runs: list[Run]) -> str:
+    return f"{geometric_mean(run.seconds for run in runs):8.3f} s {max(run.megabytes for run in runs):4.0f} MB"
+
+
 def compare(case: Case, seeds: list[int]) -> float:
     ours = [in_own_process("exactmdp", case, seed) for seed in seeds]
-    row = f"{case.work:8} {f'{case.family} {case.size}':15} {geometric_mean(run[0] for run in ours):8.4f} s {max(run[1] for run in ours):5.0f} MB"
+    print(f"{case.work:8} {case.family:9} {case.size:4} {summary(ours)}", end=" " if case.peer else "\n", flush=True)
     if not case.peer:
-        print(row, flush=True)
         return 0
     theirs = [in_own_process(case.peer, case, seed) for seed in seeds]
-    if [run[2] for run in ours] != [run[2] for run in theirs]:
+    if [run.answer for run in ours] != [run.answer for run in theirs]:
         raise SystemExit(f"The answers differ on {case}.")
-    ratios = [their[0] / our[0] for our, their in zip(ours, theirs, strict=True)]
-    print(
-        f"{row}  {case.peer:5} {geometric_mean(run[0] for run in theirs):8.3f} s {max(run[1] for run in theirs):5.0f} MB"
-        f"  {geometric_mean(ratios):7.1f}× ({min(ratios):.1f} to {max(ratios):.1f})",
-        flush=True,
-    )
+    ratios = [their.seconds / our.seconds for our, their in zip(ours, theirs, strict=True)]
+    print(f"| {case.peer} {summary(theirs)} | {geometric_mean(ratios):6.1f}× ({min(ratios):.1f} to {max(ratios):.1f})")
     return geometric_mean(ratios)
 
 
@@ -142,17 +142,13 @@ def cold_start() -> None:
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
             seconds.append(time.perf_counter() - started)
     ours, theirs = map(median, times)
-    print(
-        f"exactmdp solve maintenance {ours:.3f} s, import sympy {theirs:.3f} s: {ours / theirs:.2f} of the time"
-    )
+    print(f"exactmdp solve maintenance {ours:.3f} s, import sympy {theirs:.3f} s: {ours / theirs:.2f} of the time")
 
 
 def main() -> None:
     seeds = [int(seed) for seed in sys.argv[1:]] or [101, 102, 103]
     ratios = {case: compare(case, seeds) for case in CASES}
-    print(
-        f"optimum, geometric mean: {geometric_mean(r for case, r in ratios.items() if case.work == 'optimum'):.1f}×"
-    )
+    print(f"optimum, geometric mean: {geometric_mean(r for case, r in ratios.items() if case.work == 'optimum'):.1f}×")
     for case in LARGE:
         compare(case, seeds[:1])
     cold_start()

@@ -11,6 +11,7 @@ from exactmdp.answers.answering import answer
 from exactmdp.answers.asking import ask
 from exactmdp.answers.options import Options
 from exactmdp.answers.question import Command
+from exactmdp.errors import InputError
 from exactmdp.explain.style import BRIEF_STATES, StyleOptions, read_style
 from exactmdp.formats.files import example_names, example_path, load_model
 from exactmdp.formats.tree import collector_paused
@@ -88,10 +89,7 @@ def evaluate(
     States with one action may be left out of the policy. The keywords are those of `solve`.
     """
     return _result(
-        "evaluate",
-        mdp,
-        Options(gamma, symbol, set, average, horizon, final, policy, reference=reference),
-        style,
+        "evaluate", mdp, Options(gamma, symbol, set, average, horizon, final, policy, reference=reference), style
     )
 
 
@@ -132,6 +130,8 @@ def series(
     """The discounted return r₀ + γ·r₁ + … of some rewards and a tail that repeats for ever, as `value`."""
     from exactmdp.answers.series import Series
 
+    if style.get("state"):
+        raise InputError("A series has no states to choose from. Drop --state.")
     return Result(Series(rewards, repeat, gamma), style)
 
 
@@ -150,8 +150,6 @@ def examples(name: str | None = None) -> dict[str, str] | str:
 def _result(command: Command, source: Source, options: Options, style: StyleOptions) -> Result:
     model = load(source).model
     shown = read_style(model, style)  # A mistake there should not wait for a long solve.
-    by_the_book = shown.steps != "none" and bool(
-        shown.steps or shown.states or len(model.live) <= BRIEF_STATES
-    )
+    by_the_book = shown.steps != "none" and bool(shown.steps or shown.states or len(model.live) <= BRIEF_STATES)
     with collector_paused():
         return Result(answer(replace(ask(command, model, options), by_the_book=by_the_book)), style)

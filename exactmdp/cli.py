@@ -46,6 +46,8 @@ def main() -> None:
         _fail(str(error))
     except MemoryError:
         _fail("The memory ran out. Try a number for the symbol, or fewer sweeps or steps.")
+    finally:
+        gc.freeze()  # Nor need Python search them on its way out.
 
 
 def _fail(message: str, status: int = 2) -> None:

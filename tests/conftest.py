@@ -10,16 +10,9 @@ from hypothesis import HealthCheck, settings
 import exactmdp
 
 settings.register_profile(
-    "seeded",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=60,
-    suppress_health_check=list(HealthCheck),
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile(
-    "thorough", parent=settings.get_profile("seeded"), derandomize=False, max_examples=3000
-)
+settings.register_profile("thorough", parent=settings.get_profile("seeded"), derandomize=False, max_examples=3000)
 settings.load_profile("seeded")
 
 # The tests import the checkout if there is one, and else the installed package. Commands that they start

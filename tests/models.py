@@ -9,13 +9,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 PAYOFFS = (0, 0, 0, 1, -1, 1, -1, 2, -2, 3, "1/2", "-0.1")
-SPLITS = (
-    *[("1",)] * 5,
-    *[("1/2", "1/2")] * 2,
-    ("1/3", "2/3"),
-    ("0.9", "0.1"),
-    ("1/4", "1/4", "1/2"),
-)
+SPLITS = (*[("1",)] * 5, *[("1/2", "1/2")] * 2, ("1/3", "2/3"), ("0.9", "0.1"), ("1/4", "1/4", "1/2"))
 # The parameter r may be any number, and p any from 0 to 1.
 PAYOFFS_IN_R = ("r", "r", "-r", "r + 1", "2*r - 1", "1 - r")
 SPLITS_IN_P = (("p", "1 - p"), ("p", "1 - p"), ("p/2", "p/2", "1 - p"), ("p/2", "1/2", "(1 - p)/2"))
@@ -62,9 +56,7 @@ def models(draw, max_states=4, max_actions=3, parameters="", terminals=(0, 1, 2)
 
 def policies(model):
     """One action for each state."""
-    return st.fixed_dictionaries(
-        {state: st.sampled_from(list(actions)) for state, actions in model["states"].items()}
-    )
+    return st.fixed_dictionaries({state: st.sampled_from(list(actions)) for state, actions in model["states"].items()})
 
 
 def stochastic_policies(model):

@@ -41,23 +41,17 @@ def ask(command: Command, model: Model, options: Options) -> Question:
         start=None if options.start is None else reading.read_start(model, options.start),
         method="lp" if options.method == "lp" else "policy-iteration",
         distribution=_distribution(model, options),
-        reference=None
-        if options.reference is None
-        else reading.read_state(model, options.reference, "--reference"),
+        reference=None if options.reference is None else reading.read_state(model, options.reference, "--reference"),
         sweeps=None if options.sweeps is None else reading.read_count("--sweeps", options.sweeps),
         theta=None if options.theta is None else reading.read_theta(options.theta),
         in_place=bool(options.in_place),
         of_q=bool(options.q),
         initial=_initial(model, options),
     )
-    if fixed := {
-        name: settings.get(name, value) for name, value in model.parameters.items() if name not in ranges
-    }:
+    if fixed := {name: settings.get(name, value) for name, value in model.parameters.items() if name not in ranges}:
         question = question.at(fixed)
     symbols = ranges if isinstance(gamma, fmpq) else {GAMMA: None} | ranges
-    question = replace(
-        question, spans={name: span_of(question, name, ends) for name, ends in symbols.items()}
-    )
+    question = replace(question, spans={name: span_of(question, name, ends) for name, ends in symbols.items()})
     _refuse(_needs_numbers(question, asked_for_gamma=GAMMA in ranges or options.gamma is not None))
     return question
 

@@ -90,12 +90,8 @@ class Iterates:
         """max |V_k − V*| or max |V_k − V^π|, where that is a finite number."""
         if self.question.spans or not self.limit:
             return None
-        pairs = [
-            (self.value(state), self.limit.value(state)) for state in range(len(self.question.model.states))
-        ]
-        gaps = [
-            abs(ours - exact) for ours, exact in pairs if isinstance(ours, fmpq) and isinstance(exact, fmpq)
-        ]
+        pairs = [(self.value(state), self.limit.value(state)) for state in range(len(self.question.model.states))]
+        gaps = [abs(ours - exact) for ours, exact in pairs if isinstance(ours, fmpq) and isinstance(exact, fmpq)]
         return max(gaps) if len(gaps) == len(pairs) else None
 
     def _until_theta(self, theta: fmpq, count: int | None) -> Iterate:
@@ -127,7 +123,9 @@ class Iterates:
     def _not_settled(self, latest: Iterate) -> str:
         question, process = self.question, self.question.process
         change = decimal(fmpq(*latest.largest_change()), 6)
-        message = f"θ was not met in {latest.k:,} sweeps, the most that are tried: a value still changes by about {change}."
+        message = (
+            f"θ was not met in {latest.k:,} sweeps, the most that are tried: a value still changes by about {change}."
+        )
         if question.is_total:
             plan = [actions[0] for actions in latest.looking_ahead().best(question.order)]
             rows = process.mixing(question.policy) if question.policy else process.following(plan)

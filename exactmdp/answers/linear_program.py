@@ -10,13 +10,7 @@ from exactmdp.answers.stationary import Optimum
 from exactmdp.exact.rational import ZERO
 from exactmdp.progress import counted
 from exactmdp.solvers.policy_iteration import Round, best_immediate_payoff, compare_actions, policy_iteration
-from exactmdp.solvers.programs import (
-    Formulation,
-    Variable,
-    average_program,
-    basic_solution,
-    discounted_program,
-)
+from exactmdp.solvers.programs import Formulation, Variable, average_program, basic_solution, discounted_program
 from exactmdp.solvers.simplex import Step, simplex
 from exactmdp.solvers.structure import is_weakly_communicating
 
@@ -29,9 +23,7 @@ class LinearProgram(Optimum):
 
     def __init__(self, question: Question) -> None:
         self.question = question
-        self.start = {
-            state: share for state, share in question.distribution.items() if isinstance(share, fmpq)
-        }
+        self.start = {state: share for state, share in question.distribution.items() if isinstance(share, fmpq)}
         self.by_simplex = len(question.model.live) <= SIMPLEX_STATES
         self.x: Mapping[Variable, fmpq]
         if self.by_simplex:
@@ -58,11 +50,7 @@ class LinearProgram(Optimum):
         question, basis = self.question, []
         if not question.average:
             plan = question.start or best_immediate_payoff(question.process, question.order)
-            basis = [
-                column
-                for column, (s, action, _) in enumerate(self.formulation.variables)
-                if action == plan[s]
-            ]
+            basis = [column for column, (s, action, _) in enumerate(self.formulation.variables) if action == plan[s]]
         return counted(simplex(self.formulation.program, basis), "pivot")
 
     def occupancy(self, state: int, action: int) -> fmpq:
@@ -73,33 +61,24 @@ class LinearProgram(Optimum):
         """What the start distribution gets from starting in terminal states, which have no variables."""
         terminal = {} if self.question.average else self.question.model.terminal
         return sum(
-            (share * value for s, share in self.start.items() if isinstance(value := terminal.get(s), fmpq)),
-            ZERO,
+            (share * value for s, share in self.start.items() if isinstance(value := terminal.get(s), fmpq)), ZERO
         )
 
     @cached_property
     def objective(self) -> fmpq:
         variables, program = self.formulation
-        return sum(
-            (c * self.x.get(v, ZERO) for v, c in zip(variables, program.objective, strict=True)), self.ended
-        )
+        return sum((c * self.x.get(v, ZERO) for v, c in zip(variables, program.objective, strict=True)), self.ended)
 
     def _policy_read_off(self) -> Round:
         """Policy iteration on the states that x leaves open, with the others held to an action that x uses."""
         question, process = self.question, self.question.process
-        used = sorted(
-            (variable for variable, x in self.x.items() if x), key=lambda variable: not variable.transient
-        )
+        used = sorted((variable for variable, x in self.x.items() if x), key=lambda variable: not variable.transient)
         held = {state: action for state, action, transient in used if not transient}
         first = {state: action for state, action, _ in used}
         choices = [[rows[held[s]]] if s in held else rows for s, rows in enumerate(process.choices)]
         start = [0 if s in held else first.get(s, 0) for s in range(len(choices))]
-        *_, last = policy_iteration(
-            process._replace(choices=choices), question.criterion, question.order, start
-        )
+        *_, last = policy_iteration(process._replace(choices=choices), question.criterion, question.order, start)
         plan = [held.get(state, action) for state, action in enumerate(last.plan)]
         found = compare_actions(plan, question.criterion(process, process.following(plan)), question.order)
         # With the average criterion, another class with the same gain may have the better bias.
-        return found._replace(
-            best=[sorted({*best, action}) for best, action in zip(found.best, plan, strict=True)]
-        )
+        return found._replace(best=[sorted({*best, action}) for best, action in zip(found.best, plan, strict=True)])

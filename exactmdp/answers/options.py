@@ -44,9 +44,7 @@ def read_symbols(model: Model, option: object) -> dict[str, Ends | None]:
     ranges = {}
     for name, ends in _pairs(option):
         is_gamma = name not in model.parameters and name.lower() in (GAMMA, "γ")
-        ranges[GAMMA if is_gamma else _parameter(model, name, "--symbol")] = (
-            None if ends is None else _ends(name, ends)
-        )
+        ranges[GAMMA if is_gamma else _parameter(model, name, "--symbol")] = None if ends is None else _ends(name, ends)
     return ranges
 
 
@@ -59,11 +57,7 @@ def _ends(name: str, given: object) -> Ends:
         None if infinite or end is None or not str(end).strip() else read_rational("--symbol", end)
         for infinite, end in zip((below, above), parts, strict=True)
     )
-    if (
-        (below and not below[1])
-        or (above and above[1])
-        or (low is not None and high is not None and low >= high)
-    ):
+    if (below and not below[1]) or (above and above[1]) or (low is not None and high is not None and low >= high):
         raise InputError(f"--symbol {name}={given}: the range is empty. Write the lower end first.")
     return low, high
 
@@ -91,9 +85,7 @@ def _pairs(option: object) -> list[tuple[str, object]]:
 
 def _parameter(model: Model, name: str, option: str) -> str:
     if name not in model.parameters:
-        raise InputError(
-            f"{option}: the model has no parameter '{name}'. {suggestion(name, model.parameters)}"
-        )
+        raise InputError(f"{option}: the model has no parameter '{name}'. {suggestion(name, model.parameters)}")
     return name
 
 
@@ -139,7 +131,5 @@ def read_state(model: Model, raw: object, option: str) -> int:
 def read_start(model: Model, raw: object) -> Plan:
     policy = read_policy(model, raw)
     if mixed := [name for name, mix in zip(model.states, policy, strict=True) if len(mix) > 1]:
-        raise InputError(
-            f"--start needs one action in each state, but this policy mixes several in '{mixed[0]}'."
-        )
+        raise InputError(f"--start needs one action in each state, but this policy mixes several in '{mixed[0]}'.")
     return [next(iter(mix), 0) for mix in policy]

@@ -40,21 +40,13 @@ def optimal_ranges(evaluation: PolicyValue) -> list[OptimalRange]:
     cells: list[tuple[Span, bool, Region]] = []
     for region in optimum.regions:
         for span in _cut(region):
-            for piece, optimal in pieces(
-                partial(attains, evaluation.worth, region), span, question.model.minimises
-            ):
+            for piece, optimal in pieces(partial(attains, evaluation.worth, region), span, question.model.minimises):
                 cells.append(
-                    (
-                        Span(piece.start, piece.start),
-                        _optimal_at(evaluation, optimum, piece.start, region),
-                        region,
-                    )
+                    (Span(piece.start, piece.start), _optimal_at(evaluation, optimum, piece.start, region), region)
                 )
                 cells.append((piece, optimal, region))
     end = None if optimum.stops_short_of_one else question.span.end
-    cells.append(
-        (Span(end, end), _optimal_at(evaluation, optimum, end, optimum.regions[-1]), optimum.regions[-1])
-    )
+    cells.append((Span(end, end), _optimal_at(evaluation, optimum, end, optimum.regions[-1]), optimum.regions[-1]))
 
     ranges, first = [], None
     for place, (_, optimal, _) in enumerate([*cells, (question.span, False, optimum.regions[-1])]):
@@ -81,9 +73,7 @@ def exceptional_ends(evaluation: PolicyValue) -> list[AtPoint]:
             except ExactMDPError as error:
                 found.append(AtPoint(point, fault=str(error)))
                 continue
-            at_end = AtPoint(
-                point, values=[there.value(state) for state in range(len(question.model.states))]
-            )
+            at_end = AtPoint(point, values=[there.value(state) for state in range(len(question.model.states))])
             found += [] if at_end.agrees(question, evaluation.value) else [at_end]
     return found
 
@@ -116,8 +106,7 @@ def _deviation(evaluation: PolicyValue, beyond: Region, point: Root | None, side
     among: Candidates = [list(mix) or [0] for mix in question.policy]
     for test in evaluation.worth.tests(order)[:2]:
         among = [
-            winners(scores, actions, actions[0], worst)
-            for scores, actions in zip(test(among), among, strict=True)
+            winners(scores, actions, actions[0], worst) for scores, actions in zip(test(among), among, strict=True)
         ]
     plan = [actions[0] for actions in among]
     improved = compare_actions(plan, evaluation.worth, order).improved

@@ -75,9 +75,7 @@ class Regions:
     def history(self) -> Iterator[Sequence[Region]]:
         """The pieces of V_0, V_1, … without end."""
         question = self.question
-        return counted(
-            swept_regions(first_iterate(question), question.span, question.model.minimises), "sweep"
-        )
+        return counted(swept_regions(first_iterate(question), question.span, question.model.minimises), "sweep")
 
     @property
     def thresholds(self) -> list[Root]:
@@ -116,9 +114,7 @@ class Regions:
             if fault := no_limit_message(question, last.worth, order):
                 return AtPoint(point, fault=fault)
             # With a discount the formulas on both sides hold at the point too.
-            values = (
-                None if question.gamma != 1 else [last.worth.value(s, order) for s in range(len(last.plan))]
-            )
+            values = None if question.gamma != 1 else [last.worth.value(s, order) for s in range(len(last.plan))]
             return AtPoint(point, last.worth.attaining(last.best, order), last.plan, values)
         try:
             fixed = question.at({self.symbol: number})
@@ -128,9 +124,7 @@ class Regions:
                 answer = Iterates(replace(fixed, of_q=True))
         except ExactMDPError as error:
             return AtPoint(point, fault=str(error))
-        return AtPoint(
-            point, answer.best, answer.plan, [answer.value(s) for s in range(len(question.model.states))]
-        )
+        return AtPoint(point, answer.best, answer.plan, [answer.value(s) for s in range(len(question.model.states))])
 
     def holds_at(self, region: Region, found: AtPoint) -> bool:
         """Whether a region's policy and formulas are right at this point too."""
@@ -167,6 +161,5 @@ class Regions:
         return [
             (region, at)
             for region, at in found
-            if not self.holds_at(region, at)
-            or any(set(a) != set(b) for a, b in zip(at.best, region.best, strict=True))
+            if not self.holds_at(region, at) or any(set(a) != set(b) for a, b in zip(at.best, region.best, strict=True))
         ]

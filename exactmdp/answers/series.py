@@ -23,8 +23,7 @@ class Series(PolicyValue):
             raise InputError("Give some rewards, as in: exactmdp series 1 2 3 --repeat 4,5 --gamma 0.9")
         after = [*range(1, len(paid)), len(self.head)]
         steps = [
-            [Action("step", reward, [Outcome(following, ONE)])]
-            for reward, following in zip(paid, after, strict=True)
+            [Action("step", reward, [Outcome(following, ONE)])] for reward, following in zip(paid, after, strict=True)
         ]
         model = Model(
             states=[str(time) for time in range(len(paid) + 1)],
@@ -43,15 +42,5 @@ class Series(PolicyValue):
 
 
 def _entries(given: object) -> Sequence[object]:
-    items = (
-        given
-        if isinstance(given, Iterable) and not isinstance(given, str)
-        else []
-        if given is None
-        else [given]
-    )
-    return [
-        part
-        for item in items
-        for part in (re.findall(r"[^\s,;]+", item) if isinstance(item, str) else [item])
-    ]
+    items = given if isinstance(given, Iterable) and not isinstance(given, str) else [] if given is None else [given]
+    return [part for item in items for part in (re.findall(r"[^\s,;]+", item) if isinstance(item, str) else [item])]

@@ -64,6 +64,4 @@ def _is_positive(formula: Formula, point: fmpq) -> bool:
 
 
 def _end(point: Root | None, endless: str) -> str:
-    return (
-        endless if point is None else str(point.rational) if point.rational is not None else point.decimal(6)
-    )
+    return endless if point is None else str(point.rational) if point.rational is not None else point.decimal(6)

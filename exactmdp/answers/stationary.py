@@ -12,14 +12,7 @@ from exactmdp.exact.order import Order, Undecided
 from exactmdp.model.process import Plan
 from exactmdp.progress import counted
 from exactmdp.solvers.average import Average
-from exactmdp.solvers.policy_iteration import (
-    Candidates,
-    Round,
-    Valued,
-    Worth,
-    best_immediate_payoff,
-    policy_iteration,
-)
+from exactmdp.solvers.policy_iteration import Candidates, Round, Valued, Worth, best_immediate_payoff, policy_iteration
 from exactmdp.solvers.structure import actions_that_stay
 from exactmdp.solvers.total import Total
 
@@ -102,11 +95,7 @@ def textbook_rounds(question: Question, plan: Plan | None = None) -> Iterator[Ro
 
 def _last_round(question: Question) -> Round:
     process, order, guess = question.process, question.order, None
-    if (
-        question.start is None
-        and not question.by_the_book
-        and sum(map(len, process.choices)) > TEXTBOOK_PAIRS
-    ):
+    if question.start is None and not question.by_the_book and sum(map(len, process.choices)) > TEXTBOOK_PAIRS:
         from exactmdp.solvers.shortcuts import backward_induction, float_guess
 
         if question.gamma != 1 and (acyclic := backward_induction(process, order)):
@@ -138,7 +127,8 @@ def no_limit_message(question: Question, worth: Valued, order: Order) -> str:
         return ""
     whose = "this policy" if question.policy is not None else "the best policy found"
     return (
-        f"From state '{question.model.states[state]}' the total {question.model.payoff_word} has no limit: under {whose} "
+        f"From state '{question.model.states[state]}' the total {question.model.payoff_word} has no limit: under "
+        f"{whose} "
         f"the run goes round the cycle {cycle_text(question, worth.cycle_ahead(state))} for ever, and the expected "
         "sum oscillates. Ask for the average reward with --average, or use a discount below 1 or a --horizon."
     )

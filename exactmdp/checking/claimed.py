@@ -98,9 +98,7 @@ def read_claimed(raw: Any, symbols: tuple[str, ...], settings: Mapping[str, fmpq
     try:
         return claimed._replace(value=substitute(claimed.value, settings))
     except ZeroDivisionError:
-        raise InputError(
-            f"{quoted(claimed.typed)} divides by zero with the numbers that are given."
-        ) from None
+        raise InputError(f"{quoted(claimed.typed)} divides by zero with the numbers that are given.") from None
 
 
 def _as_typed(raw: Any) -> str:

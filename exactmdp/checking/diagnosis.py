@@ -25,11 +25,7 @@ def diagnosed(key: Key, findings: Sequence[Finding]) -> list[Finding]:
     ]
     wrong = dict([(number, finding) for number, finding in numeric if not finding.is_right][:MAX_DIAGNOSED])
     right = [finding for _, finding in numeric if finding.is_right][:MAX_DIAGNOSED]
-    evident = {
-        number: list(_evident(key, finding))
-        for number, finding in enumerate(findings)
-        if not finding.is_right
-    }
+    evident = {number: list(_evident(key, finding)) for number, finding in enumerate(findings) if not finding.is_right}
     matches: list[list[Match]] = []
     if wrong:
         from exactmdp.checking.mistakes import families
@@ -50,9 +46,7 @@ def _merit(match: Match) -> tuple[bool, int]:
     return match.fits, len(match.explained)
 
 
-def _causes(
-    number: int, matches: Sequence[Sequence[Match]], evident: list[str], all_evident: bool
-) -> list[str]:
+def _causes(number: int, matches: Sequence[Sequence[Match]], evident: list[str], all_evident: bool) -> list[str]:
     """The best match of each family, if no other family does better."""
     firsts = [next((match for match in found if number in match.explained), None) for found in matches]
     ours = [match for match in firsts if match]

@@ -47,14 +47,10 @@ class Column:
     """What a family's attempts give at one place, sorted so that a class's claims are found quickly."""
 
     def __init__(self, attempts: Sequence[Attempt], place: Place) -> None:
-        found = [
-            (number, index) for index, attempt in enumerate(attempts) for number in _given(attempt, place)
-        ]
+        found = [(number, index) for index, attempt in enumerate(attempts) for number in _given(attempt, place)]
         placed = [(position(number), number, index) for number, index in found]
         self.formulas = [(number, index) for at, number, index in placed if at is None]
-        self.numbers = sorted(
-            ((at, n, i) for at, n, i in placed if at is not None), key=lambda entry: entry[0]
-        )
+        self.numbers = sorted(((at, n, i) for at, n, i in placed if at is not None), key=lambda entry: entry[0])
 
     def _around(self, centre: fmpq, reach: fmpq) -> Sequence[tuple[fmpq, Exact, int]]:
         low = bisect_left(self.numbers, centre - reach, key=lambda entry: entry[0])
@@ -87,12 +83,7 @@ class Family:
     """
 
     def __init__(
-        self,
-        attempts: Sequence[Attempt],
-        *,
-        named: bool = False,
-        local: bool = False,
-        strictness: int = 1,
+        self, attempts: Sequence[Attempt], *, named: bool = False, local: bool = False, strictness: int = 1
     ) -> None:
         self.attempts, self.named, self.local, self.strictness = attempts, named, local, strictness
         self._columns: dict[Place, Column] = {}
@@ -114,13 +105,9 @@ class Family:
             attempt = self.attempts[index]
             fits = self.local or all(_reproduces(attempt, finding) for finding in right)
             for number in numbers - chances.keys():
-                chances[number] = self.column(wrong[number].place).chance(
-                    _claim(wrong[number]), _exact(wrong[number])
-                )
+                chances[number] = self.column(wrong[number].place).chance(_claim(wrong[number]), _exact(wrong[number]))
             # Among many wrong claims some match by luck, and a right claim can speak against the mistake.
-            ways = comb(len(wrong), within_reach if self.local else len(numbers)) * (
-                1 if fits else CONTRADICTED
-            )
+            ways = comb(len(wrong), within_reach if self.local else len(numbers)) * (1 if fits else CONTRADICTED)
             chance = ways * _joint_chance([(chances[number], wrong[number]) for number in numbers])
             is_equal = all(_equals(attempt, wrong[number]) for number in numbers)
             doubt = self.strictness * (UNCONFIRMED if is_lone and not is_equal else 1)

@@ -77,9 +77,7 @@ def completed(given: Given, claims: Collection[str], defaults: Given) -> Given:
     if own.keys() & {GAMMA, "horizon"} or _keeps_gamma(own):
         dropped |= {"average", "reference"}
     if own.keys() & {"horizon", "method", "start"}:
-        dropped |= (
-            {"sweeps", "theta", "method", "start"} if "horizon" in own else {"sweeps", "theta", "policy"}
-        )
+        dropped |= {"sweeps", "theta", "method", "start"} if "horizon" in own else {"sweeps", "theta", "policy"}
     if (GAMMA in own or own.get("average")) and _keeps_gamma(defaults):
         dropped |= {"symbol"}
     merged = {word: value for word, value in defaults.items() if word not in dropped} | own
@@ -111,7 +109,5 @@ def _settings(option: object) -> list[str]:
     if isinstance(option, Mapping):
         return [f"{name}={value}" for name, value in option.items()]
     return [
-        part
-        for item in (option if isinstance(option, list | tuple) else [option])
-        for part in str(item).split(",")
+        part for item in (option if isinstance(option, list | tuple) else [option]) for part in str(item).split(",")
     ]

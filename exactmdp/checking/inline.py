@@ -41,10 +41,7 @@ def claims_among(model: Model, keywords: dict[str, Any], has_answers: bool) -> d
         named = ["policy"]
     entry = {name: keywords.pop(name) for name in named}
     keywords.update(keywords.pop("given", {}))
-    if (
-        twice := entry.keys()
-        & (parsed := _parsed(model, [typed] if isinstance(typed, str) else typed)).keys()
-    ):
+    if twice := entry.keys() & (parsed := _parsed(model, [typed] if isinstance(typed, str) else typed)).keys():
         raise InputError(f"'{min(twice)}' is claimed both as a keyword and in 'claim'. Use one of them.")
     return entry | parsed
 
@@ -84,10 +81,7 @@ def _keys(model: Model, quantity: str, arguments: str | None, text: str) -> list
 
     if quantity not in ("q", "occupancy"):
         return [] if arguments is None else [state(arguments)]
-    if (
-        not (commas := [at for at, letter in enumerate(arguments or "") if letter == ","])
-        or arguments is None
-    ):
+    if not (commas := [at for at, letter in enumerate(arguments or "") if letter == ","]) or arguments is None:
         raise InputError(f"--claim: {quoted(text)} needs a state and an action, as in Q(2,overhaul)=4900.")
     cut = next((at for at in commas if state(arguments[:at]) in model.index), commas[-1])
     return [state(arguments[:cut]), arguments[cut + 1 :].strip()]

@@ -63,9 +63,7 @@ def _thresholds(key: Key, node: Node) -> Iterator[Finding]:
     for item in reading.listed(node):
         claimed = reading.number(key.question, item)
         exact = min(points, key=lambda point: remoteness(claimed, point), default=None)
-        yield Finding(
-            place, claimed, exact, claimed.verdict(exact) if exact else "wrong", _ending_at(key, exact)
-        )
+        yield Finding(place, claimed, exact, claimed.verdict(exact) if exact else "wrong", _ending_at(key, exact))
     if node.is_blank:
         first = points[0] if points else None
         none = choice(key.question.model, 0, [])._replace(text="none")
@@ -73,9 +71,7 @@ def _thresholds(key: Key, node: Node) -> Iterator[Finding]:
 
 
 def _ending_at(key: Key, point: Exact | None) -> Solution:
-    ending = (
-        solution for solution in key.solutions if point and solution.span and solution.span.end == point
-    )
+    ending = (solution for solution in key.solutions if point and solution.span and solution.span.end == point)
     return next(ending, key.solutions[0])
 
 
@@ -89,9 +85,7 @@ def _regions(key: Key, node: Node) -> Iterator[Finding]:
             end: reading.number(key.question, claims.pop(end)) for end in ("from", "to") if end in claims
         }
         span = _nearest_span(spans, ends) if ends else spans[min(number, len(spans) - 1)]
-        part = Key(
-            [solution for solution in key.solutions if solution.span and _lies_in(solution.span, span)]
-        )
+        part = Key([solution for solution in key.solutions if solution.span and _lies_in(solution.span, span)])
         found = [
             Finding(Place(end), claimed, _end(span, end), claimed.verdict(_end(span, end)), part.solutions[0])
             for end, claimed in ends.items()
@@ -130,8 +124,7 @@ def _rounds(key: Key, node: Node) -> Iterator[Finding]:
     """The rounds in order, or their number. Books often repeat the last one, so later rounds equal it."""
     question, model = key.question, key.question.model
     rounds = key.remembered(
-        "rounds",
-        lambda: [Solution(question, r.worth, question.order, plan=r.plan) for r in textbook_rounds(question)],
+        "rounds", lambda: [Solution(question, r.worth, question.order, plan=r.plan) for r in textbook_rounds(question)]
     )
     if not node.is_list and not node.is_mapping:
         claimed, count = reading.number(question, node), fmpq(len(rounds))
@@ -144,16 +137,11 @@ def _rounds(key: Key, node: Node) -> Iterator[Finding]:
             reading.partial_policy(question, claims.pop("policy")) if "policy" in claims else {}
         ).items():
             ours, exact = mixture(model, state, mix), choice(model, state, [solution.plan[state]])
-            found.append(
-                Finding(Place("policy", state), ours, exact, "exact" if ours == exact else "wrong", solution)
-            )
+            found.append(Finding(Place("policy", state), ours, exact, "exact" if ours == exact else "wrong", solution))
         policy = [
-            {action: ONE} if actions else {}
-            for action, actions in zip(solution.plan, model.actions, strict=True)
+            {action: ONE} if actions else {} for action, actions in zip(solution.plan, model.actions, strict=True)
         ]
-        found += findings(
-            Key([solution._replace(question=replace(question, policy=policy), plan=())]), claims
-        )
+        found += findings(Key([solution._replace(question=replace(question, policy=policy), plan=())]), claims)
         yield from (each._replace(within=f"round {number + 1}") for each in found)
 
 

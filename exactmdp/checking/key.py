@@ -57,9 +57,7 @@ class Solution(NamedTuple):
             return self.value(state)
         if action is not None:
             is_q = quantity == "q"
-            return (
-                self.worth.q(state, self.order)[action] if is_q else self.x.get(Variable(state, action), ZERO)
-            )
+            return self.worth.q(state, self.order)[action] if is_q else self.x.get(Variable(state, action), ZERO)
         assert isinstance(self.worth, Average)
         if quantity == "bias":
             reference = self.question.reference
@@ -159,7 +157,5 @@ def _swept(found: Regions) -> Iterator[Solution]:
         return Solution(found.question, next(sweeps(before, order)), order)
 
     for region in next(islice(found.history(), (found.sweeps or 1) - 1, None)):
-        for span, solution in pieces(
-            partial(sweep, region.worth), region.span, found.question.model.minimises
-        ):
+        for span, solution in pieces(partial(sweep, region.worth), region.span, found.question.model.minimises):
             yield solution._replace(span=span)

@@ -86,9 +86,7 @@ def _identity(question: Question) -> str:
     spans: Mapping[str, object] = {
         name: [end and exact_text(end) for end in span] for name, span in question.spans.items()
     }
-    options = [
-        getattr(question, field.name) for field in fields(question) if field.name not in ("model", "spans")
-    ]
+    options = [getattr(question, field.name) for field in fields(question) if field.name not in ("model", "spans")]
     return repr([spans, options])
 
 

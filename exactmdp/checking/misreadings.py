@@ -67,9 +67,7 @@ def terminals_from_zero(question: Question) -> Question:
     return replace(ended, model=replace(ended.model, actions=actions, terminal={end: ZERO}))
 
 
-def _changed(
-    question: Question, change: Callable[[int, Action], Action] = lambda state, action: action
-) -> Question:
+def _changed(question: Question, change: Callable[[int, Action], Action] = lambda state, action: action) -> Question:
     model = question.model
     actions = [[change(state, action) for action in actions] for state, actions in enumerate(model.actions)]
     # A payoff may now hold γ, which the solvers must then know as one of the model's symbols.
@@ -118,11 +116,7 @@ def _ending(question: Question, extra: Callable[[Number, Number], Number]) -> Qu
         sure = action.payoff if action.successors.keys() <= terminal.keys() else ZERO
         outcomes = [
             Outcome(
-                t,
-                p,
-                payoff + extra(ZERO if terminal[t] else payoff + sure, terminal[t])
-                if t in terminal
-                else payoff,
+                t, p, payoff + extra(ZERO if terminal[t] else payoff + sure, terminal[t]) if t in terminal else payoff
             )
             for t, p, payoff in action.outcomes
         ]

@@ -36,9 +36,7 @@ def families(key: Key) -> list[Family]:
     question = key.question
     misread = list(misreadings(question)) if key.size <= MAX_BACKED_UP_SIZE else []
     # Without γ there is no answer along it, though one backup can still be done so.
-    throughout = [
-        each for each in misread if each.question.gamma == question.gamma or GAMMA not in question.spans
-    ]
+    throughout = [each for each in misread if each.question.gamma == question.gamma or GAMMA not in question.spans]
     return [
         *unfinished(key),
         Family(_solved(key, _other_policies(key))),
@@ -62,9 +60,7 @@ def _other_questions(key: Key) -> Iterator[Misreading]:
     question, model = key.question, key.question.model
     if question.policy is None:
         wrong_way = "maximised instead of minimised" if model.minimises else "minimised instead of maximised"
-        yield Misreading(
-            f"cost and reward swapped: the {model.payoff_word} {wrong_way}", sense_swapped(question)
-        )
+        yield Misreading(f"cost and reward swapped: the {model.payoff_word} {wrong_way}", sense_swapped(question))
     else:
         if len(question.spans) <= 1:
             yield Misreading("the optimal policy instead of the given one", replace(question, policy=None))
@@ -95,10 +91,7 @@ def _backed_up(solution: Solution, changed: Question) -> Solution | None:
         seen = [worth.process.entry(worth.previous, state) for state in states]
         plan = solution.plan if question.policy else [best[0] for best in worth.best(solution.order)]
     else:
-        seen, plan = (
-            [v for state in states if not isinstance(v := solution.value(state), Unbounded)],
-            solution.plan,
-        )
+        seen, plan = ([v for state in states if not isinstance(v := solution.value(state), Unbounded)], solution.plan)
     if len(seen) < len(states):
         return None
     policy = changed.policy or _as_policy(changed, plan)
@@ -124,26 +117,20 @@ def _other_policies(key: Key) -> Iterator[Misreading]:
     if len(deciding) <= MAX_LISTED_ACTIONS and prod(counts) < MAX_ATTEMPTS:
         for plan in product(*map(range, counts)):
             named = ", ".join(f"{model.states[s]}={model.actions[s][plan[s]].name}" for s in deciding)
-            yield Misreading(
-                f"the values of the policy {named}", replace(question, policy=_as_policy(question, plan))
-            )
+            yield Misreading(f"the values of the policy {named}", replace(question, policy=_as_policy(question, plan)))
     elif ours := question.policy or (key.solutions[0].plan and _as_policy(question, key.solutions[0].plan)):
         for state, action in ((s, a) for s in deciding for a in range(counts[s])):
             if action not in ours[state]:
                 named = f"‘{model.actions[state][action].name}’ in state ‘{model.states[state]}’"
                 policy = [*ours[:state], {action: ONE}, *ours[state + 1 :]]
-                yield Misreading(
-                    f"the values of the policy that takes {named}", replace(question, policy=policy)
-                )
+                yield Misreading(f"the values of the policy that takes {named}", replace(question, policy=policy))
 
 
 def _other_discounts(question: Question) -> Iterator[Misreading]:
     if isinstance(gamma := question.gamma, fmpq) and not question.average:
         for other in dict.fromkeys([question.model.discount, 1 - gamma, *USUAL_DISCOUNTS]):
             if other is not None and other not in (gamma, ONE):
-                yield Misreading(
-                    f"γ = {short(other)} instead of {short(gamma)}", replace(question, gamma=other)
-                )
+                yield Misreading(f"γ = {short(other)} instead of {short(gamma)}", replace(question, gamma=other))
 
 
 def _rarer_misreadings(question: Question) -> Iterator[Misreading]:
@@ -173,20 +160,12 @@ def _other_places(key: Key) -> Iterator[Attempt]:
         return [number for index in named for number in key.numbers(Place("q", place.state, index))]
 
     def from_state(state: int, place: Place) -> Sequence[Exact]:
-        pairs = (
-            zip(key.numbers(place), of_state(state, place), strict=True) if place.quantity == "bias" else ()
-        )
-        return [
-            h - zero
-            for h, zero in pairs
-            if isinstance(h, fmpq | Formula) and isinstance(zero, fmpq | Formula)
-        ]
+        pairs = zip(key.numbers(place), of_state(state, place), strict=True) if place.quantity == "bias" else ()
+        return [h - zero for h, zero in pairs if isinstance(h, fmpq | Formula) and isinstance(zero, fmpq | Formula)]
 
     states = list(enumerate(model.states)) if len(model.states) <= MAX_ATTEMPTS else []
     for state, name in states:
-        yield Attempt(
-            f"the bias measured from state ‘{name}’ (reference: {name})", partial(from_state, state)
-        )
+        yield Attempt(f"the bias measured from state ‘{name}’ (reference: {name})", partial(from_state, state))
         yield Attempt(f"the answer for state ‘{name}’", partial(of_state, state))
     if key.question.horizon != 0:
         for name in islice(dict.fromkeys(a.name for actions in model.actions for a in actions), MAX_ATTEMPTS):

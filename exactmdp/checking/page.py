@@ -29,18 +29,14 @@ def report_document(model: Model, scripts: Sequence[Script], style: Style) -> Do
     title = style.title or model.name or "Answers checked"
     is_single = len(scripts) == 1 and not scripts[0].faults
     summary = [_outcome(scripts[0])] if is_single else list(_class_summary(scripts))
-    is_detailed = (
-        is_single or style.steps in ("brief", "full") or (not style.steps and len(scripts) <= DETAILED_FILES)
-    )
+    is_detailed = is_single or style.steps in ("brief", "full") or (not style.steps and len(scripts) <= DETAILED_FILES)
     sections = [
         _section(entry, style, [] if is_single else [Code(script.name), ": "])
         for script in (scripts if is_detailed else ())
         for entry in script.entries
     ]
     checked: Text = (
-        say("A check of {}", Code(scripts[0].name))
-        if is_single and scripts[0].name
-        else ["A check of claimed answers"]
+        say("A check of {}", Code(scripts[0].name)) if is_single and scripts[0].name else ["A check of claimed answers"]
     )
     return Document(title, checked, summary, sections)
 
@@ -49,9 +45,7 @@ def _outcome(script: Script) -> Paragraph:
     total, counts = len(script.findings), script.counts
     right = sum(finding.is_right for finding in script.findings)
     tally = listed(f"{count:,} {verdict}" for verdict, count in counts.items() if count)
-    close = " A close claim is at most one unit out in its last digit, and is not right." * bool(
-        counts["close"]
-    )
+    close = " A close claim is at most one unit out in its last digit, and is not right." * bool(counts["close"])
     if total == 1:
         verdict = script.findings[0].verdict
         return paragraph("{}{}", Strong(f"The claim is {'right' if right else verdict}."), close)
@@ -69,17 +63,11 @@ def _class_summary(scripts: Sequence[Script]) -> Iterator[Block]:
     unmarked = f" {counted(unread, 'file').capitalize()} could not be marked." * bool(unread)
     yield paragraph("{}{}", Strong(headline), unmarked)
     rows = [
-        [
-            [script.name],
-            [script.status],
-            *([""] if script.faults else [str(n)] for n in script.counts.values()),
-        ]
+        [[script.name], [script.status], *([""] if script.faults else [str(n)] for n in script.counts.values())]
         for script in scripts
     ]
     yield Table([["File"], ["Result"], *([verdict.capitalize()] for verdict in VERDICTS)], [rows], "llrrrr")
-    for cause, count in Counter(cause for script in scripts for cause in script.causes).most_common(
-        FULL_STATES
-    ):
+    for cause, count in Counter(cause for script in scripts for cause in script.causes).most_common(FULL_STATES):
         if count > 1:
             yield Paragraph([cause], lead=f"In {count:,} files.")
 
@@ -106,9 +94,7 @@ def _section(entry: Entry, style: Style, prefix: Text) -> Section:
         worked = findings if style.steps == "full" else (wrong or findings)[: 1 if is_long else FULL_STATES]
         lines = [line for finding in worked for line in _working(finding, style).lines(finding)]
         if lines:
-            blocks.append(
-                Equations([line for at, line in enumerate(lines) if line not in lines[max(at - 50, 0) : at]])
-            )
+            blocks.append(Equations([line for at, line in enumerate(lines) if line not in lines[max(at - 50, 0) : at]]))
     return Section([*prefix, *_question(question, voice)], blocks)
 
 
@@ -158,9 +144,7 @@ def _causes(wrong: Sequence[Finding], style: Style) -> Iterator[Paragraph]:
         labels.setdefault(finding.causes, []).append(label)
     for causes, names in list(labels.items())[:BRIEF_STATES]:
         text = " ".join(causes) or "No cause was found."
-        which = (
-            [f"all {counted(len(names), 'error')}"] if len(names) == len(wrong) > 3 else listed(names, most=4)
-        )
+        which = [f"all {counted(len(names), 'error')}"] if len(names) == len(wrong) > 3 else listed(names, most=4)
         yield paragraph("{}: {}", capitalised(which), text[0].lower() + text[1:])
 
 
@@ -171,9 +155,7 @@ def _policy_given(question: Question, voice: Voice) -> Iterator[Paragraph]:
         if all(len(policy[s]) == len(model.actions[s]) and len({*policy[s].values()}) == 1 for s in deciding):
             yield paragraph("The policy {} takes every action equally often.", voice.pi)
         else:
-            choices = (
-                say("{} in state {}", mixture(model, s, policy[s]).text, voice.state(s)) for s in deciding
-            )
+            choices = (say("{} in state {}", mixture(model, s, policy[s]).text, voice.state(s)) for s in deciding)
             yield paragraph("The policy {} takes {}.", voice.pi, listed(choices))
 
 
@@ -186,9 +168,7 @@ def _question(question: Question, voice: Voice) -> Text:
     elif question.sweeps is not None:
         subject = f"After {counted(question.sweeps, 'sweep')}" + " in place" * question.in_place
     elif question.method == "lp":
-        subject = (
-            f"The average-{voice.payoff_word} linear program" if question.average else "The linear program"
-        )
+        subject = f"The average-{voice.payoff_word} linear program" if question.average else "The linear program"
     elif question.average:
         subject = f"The long-run average {voice.payoff_word}"
     else:

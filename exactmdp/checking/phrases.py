@@ -28,9 +28,7 @@ def short(value: Exact) -> str:
     if needed is not None and needed <= places:
         text = decimal(number, needed)
     else:
-        text = (
-            str(number) if number.q.bit_length() <= MAX_FRACTION_BITS else f"about {decimal(number, places)}"
-        )
+        text = str(number) if number.q.bit_length() <= MAX_FRACTION_BITS else f"about {decimal(number, places)}"
     return text.replace("-", "−")
 
 
@@ -40,9 +38,7 @@ def ranges(symbol: str, spans: Sequence[Span]) -> str:
     for span in spans:
         touches = bool(joined) and joined[-1].end == span.start
         joined.append(Span(joined.pop().start, span.end) if touches else span)
-    texts = [
-        f"from {short(start or Unbounded.MINUS)} to {short(end or Unbounded.PLUS)}" for start, end in joined
-    ]
+    texts = [f"from {short(start or Unbounded.MINUS)} to {short(end or Unbounded.PLUS)}" for start, end in joined]
     return f"{'γ' if symbol == GAMMA else symbol} {' and '.join(texts)}"
 
 

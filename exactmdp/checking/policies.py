@@ -93,9 +93,7 @@ def _readings(solution: Solution, order: Order) -> Sequence[Candidates]:
     assert isinstance(worth, Discounted | Average)
     best: Candidates = [range(len(rows)) for rows in worth.process.choices]
     for test in worth.tests(order)[:2]:
-        best = [
-            winners(scores, among, among[0], order) for scores, among in zip(test(best), best, strict=True)
-        ]
+        best = [winners(scores, among, among[0], order) for scores, among in zip(test(best), best, strict=True)]
     return [best]
 
 
@@ -130,9 +128,7 @@ def _not_attaining(optimum: Solution, held: Held, order: Order) -> set[int]:
 def _is_greedy(optimum: Solution, state: int, mix: Mix, order: Order) -> bool:
     worth = optimum.worth
     ahead = (
-        worth.gain_ahead(state)
-        if optimum.question.average and isinstance(worth, Average)
-        else worth.q(state, order)
+        worth.gain_ahead(state) if optimum.question.average and isinstance(worth, Average) else worth.q(state, order)
     )
     return all(ahead[action] == worth.value(state, order) for action in mix)
 
@@ -142,11 +138,7 @@ def _loss(optimum: Solution, worth: Worth, state: int, mix: Mix) -> str:
     ours, best = worth.value(state, optimum.order), optimum.value(state)
     measure = f"has an average {model.payoff_word} of" if question.average else "is worth"
     measure = "costs" if model.minimises and not question.average else measure
-    loss = (
-        f", so it loses {short(abs(best - ours))}"
-        if isinstance(ours, fmpq) and isinstance(best, fmpq)
-        else ""
-    )
+    loss = f", so it loses {short(abs(best - ours))}" if isinstance(ours, fmpq) and isinstance(best, fmpq) else ""
     better = model.actions[state][optimum.plan[state]].name
     trap = not question.average and _is_greedy(optimum, state, mix, optimum.order)
     return (

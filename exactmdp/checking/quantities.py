@@ -9,16 +9,7 @@ from exactmdp.formats.tree import BY_KEY, Node
 
 OF_THE_LONG_RUN = ("gain", "bias", "steady_state")
 OF_A_POLICY = ("values", "q", "policy", "optimal_actions", *OF_THE_LONG_RUN)
-QUANTITIES = (
-    *OF_A_POLICY,
-    "objective",
-    "occupancy",
-    "thresholds",
-    "regions",
-    "blackwell",
-    "rounds",
-    "sweeps",
-)
+QUANTITIES = (*OF_A_POLICY, "objective", "occupancy", "thresholds", "regions", "blackwell", "rounds", "sweeps")
 SYNONYMS = dict.fromkeys(("v", "value", "return"), "values") | {
     "threshold": "thresholds",
     "greedy_actions": "optimal_actions",

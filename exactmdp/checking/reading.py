@@ -45,9 +45,7 @@ def numbers_by_action(question: Question, quantity: str, node: Node) -> Iterator
         actions = _actions(model, state)
         with faults:
             if row.is_list and len(row.value) != len(actions):
-                raise row.fault(
-                    f"the list has {len(row.value)} entries, but the state has {len(actions)} actions."
-                )
+                raise row.fault(f"the list has {len(row.value)} entries, but the state has {len(actions)} actions.")
             named = zip(actions, row.items(), strict=True) if row.is_list else row.entries("action").items()
             for name, entry in named:
                 yield Place(quantity, state, entry.look_up(name, actions, "action")), number(question, entry)

@@ -34,9 +34,7 @@ class WithRadicals(Arithmetic):
         return self.multiply(fmpq(-1), value) if isinstance(value, Root) else -value
 
     def add(self, left: Any, right: Any) -> Any:
-        return (
-            self._combined(operator.add, left, right) if _any_root(left, right) else super().add(left, right)
-        )
+        return self._combined(operator.add, left, right) if _any_root(left, right) else super().add(left, right)
 
     def subtract(self, left: Any, right: Any) -> Any:
         return self.add(left, self.negate(right))
@@ -56,9 +54,7 @@ class WithRadicals(Arithmetic):
         if isinstance(right, fmpq):
             return self.multiply(left, 1 / right)
         divisor.places_for(1)  # Its interval now leaves out 0.
-        return self.multiply(
-            left, _only(inverse, lambda r: 1 / divisor.high <= r <= 1 / divisor.low, divisor)
-        )
+        return self.multiply(left, _only(inverse, lambda r: 1 / divisor.high <= r <= 1 / divisor.low, divisor))
 
     def power(self, base: Any, exponent: Any) -> Any:
         if isinstance(exponent, fmpq) and exponent.q != 1:

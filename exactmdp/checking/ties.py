@@ -62,9 +62,7 @@ def _tied(key: Key) -> Iterator[Key]:
     if isinstance(worth, Average):
         gains = ((worth.gain(state), worth.gain_ahead(state)) for state in range(len(optimum.plan)))
         options.append([[a for a, ahead in enumerate(aheads) if ahead == gain] for gain, aheads in gains])
-    plans = islice(
-        chain(*(product(*actions) for actions in options)), min(MAX_PLANS, MAX_EFFORT // key.effort)
-    )
+    plans = islice(chain(*(product(*actions) for actions in options)), min(MAX_PLANS, MAX_EFFORT // key.effort))
     for plan in dict.fromkeys(plans):
         other = optimum._replace(worth=question.criterion(process, process.following(plan)), plan=plan)
         if list(plan) != list(optimum.plan) and _is_optimal(other, optimum):
@@ -85,10 +83,7 @@ def _mixed(key: Key, claims: Claims) -> Iterator[Key]:
         if program := _pinned(formulation, -last.tableau.prices[-1], claims, slack):
             first_phase = next(step.tableau for step in simplex(program) if step.pivot is None)
             if not first_phase.prices[-1]:
-                x = {
-                    v: first_phase.solution.get(column, ZERO)
-                    for column, v in enumerate(formulation.variables)
-                }
+                x = {v: first_phase.solution.get(column, ZERO) for column, v in enumerate(formulation.variables)}
                 yield Key([optimum._replace(x=x)])
 
 

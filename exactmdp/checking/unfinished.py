@@ -38,10 +38,7 @@ def unfinished(key: Key) -> Iterator[Family]:
         list(_run(each, fewer if manner else most, manner, asked)) for each, manner in _manners(question)
     ]
     if asked is not None:
-        near = [
-            *plain[max(asked - 2, 0) : asked + 1],
-            *(each for run in variants for each in run[asked - 1 : asked]),
-        ]
+        near = [*plain[max(asked - 2, 0) : asked + 1], *(each for run in variants for each in run[asked - 1 : asked])]
         yield Family([*near, *_limit(key)], named=True)
     yield Family(plain)
     yield Family([attempt for run in variants for attempt in run], strictness=4)
@@ -59,9 +56,7 @@ def _manners(question: Question) -> Iterator[tuple[Question, str]]:
 def _run(question: Question, most: int, manner: str, asked: int | None) -> Iterator[Attempt]:
     for iterate in islice(iterates(question), 1, most + 1):
         k = iterate.k
-        mistake = (
-            f"the values after {k} sweep{'s' * (k != 1)}" if question.horizon is None else f"a horizon of {k}"
-        )
+        mistake = f"the values after {k} sweep{'s' * (k != 1)}" if question.horizon is None else f"a horizon of {k}"
         instead = "" if k == asked else ", not the limit" if asked is None else f", not {asked}"
         yield Attempt(mistake, partial(_numbers, question, iterate), manner + instead)
         if k > (asked or 0) and fmpq(*iterate.largest_change()) < SETTLED:
@@ -69,11 +64,7 @@ def _run(question: Question, most: int, manner: str, asked: int | None) -> Itera
 
 
 def _numbers(question: Question, iterate: Iterate, place: Place) -> Sequence[Exact]:
-    return (
-        [Solution(question, iterate, question.order).number(place)]
-        if place.quantity in ("values", "q")
-        else ()
-    )
+    return [Solution(question, iterate, question.order).number(place)] if place.quantity in ("values", "q") else ()
 
 
 def _limit(key: Key) -> Iterator[Attempt]:
@@ -105,9 +96,7 @@ def _rounded(key: Key, asked: int | None, most: int) -> Iterator[Attempt]:
 
 
 def _sweep_from(question: Question, values: Sequence[Exact], places: int | None) -> Iterate:
-    numbers = [
-        v if places is None else read_rational(decimal(v, places)) for v in values if isinstance(v, fmpq)
-    ]
+    numbers = [v if places is None else read_rational(decimal(v, places)) for v in values if isinstance(v, fmpq)]
     process = question.process
     vector = process.vector(dict(enumerate(numbers)))
     start = Iterate(process, 0, vector, vector, question.in_place)

@@ -67,12 +67,7 @@ class Working:
         quantity, state, action = place
         if quantity == "objective":
             return self._objective()
-        if (
-            state is None
-            or state in self.model.terminal
-            or self.question.sweeps == 0
-            or self.question.horizon == 0
-        ):
+        if state is None or state in self.model.terminal or self.question.sweeps == 0 or self.question.horizon == 0:
             return []
         if quantity == "q" and action is not None:
             return self._backup(state, action)
@@ -97,9 +92,7 @@ class Working:
         backups = [backup for action in mix for backup in self._backup(state, action)]
         if len(backups) < len(mix) or len(mix) == 1:
             return backups[: len(mix) == 1]
-        return [
-            total(*(Product((self.voice.number(p), b)) for p, b in zip(mix.values(), backups, strict=True)))
-        ]
+        return [total(*(Product((self.voice.number(p), b)) for p, b in zip(mix.values(), backups, strict=True)))]
 
     def _backup(self, state: int, action: int) -> list[Expr]:
         """The backup with its numbers, unless it is too long to read or adds up infinities."""
@@ -107,11 +100,7 @@ class Working:
         quantity = "bias" if self.question.average else "values"
 
         def seen(t: int) -> Value:
-            return (
-                worth.seen(state, t)
-                if isinstance(worth, Iterate)
-                else self.solution.number(Place(quantity, t))
-            )
+            return worth.seen(state, t) if isinstance(worth, Iterate) else self.solution.number(Place(quantity, t))
 
         def shown(t: int) -> Expr:
             is_old = isinstance(worth, Iterate) and not (worth.in_place and t < state)
@@ -133,9 +122,7 @@ class Working:
         for action in actions[:MAX_TERMS]:
             name = ahead._functions().q(state, action)
             if any(gains[other] != gains[action] for other in actions if gains):
-                terms = self.voice.weighted(
-                    self.model.actions[state][action], lambda t: self._known(Place("gain", t))
-                )
+                terms = self.voice.weighted(self.model.actions[state][action], lambda t: self._known(Place("gain", t)))
                 yield Line(self.numerals.stated(name, gains[action], total(*terms)), note=["the gain ahead"])
             else:
                 q = worth.q(state, self.solution.order)[action]
@@ -145,39 +132,26 @@ class Working:
         """The places with a positive share of the time, each with the actions taken there."""
         if quantity == "occupancy":
             used = (variable for variable, x in self.solution.x.items() if x and not variable.transient)
-            return {
-                Place(quantity, s, a): {a: fmpq(1)}
-                for s, a, _ in sorted(used)
-                if s not in self.model.terminal
-            }
+            return {Place(quantity, s, a): {a: fmpq(1)} for s, a, _ in sorted(used) if s not in self.model.terminal}
         places = {Place(quantity, state): state for state in self.model.live}
         return {place: self._mix(state) for place, state in places.items() if self.solution.number(place)}
 
     def _balance(self, place: Place) -> list[Expr]:
         """What flows into the state. It is shown only where it is all of the claimed quantity."""
-        terms, inflow = (
-            [],
-            self.question.distribution.get(place.state or 0, fmpq(0)) * (not self.question.average),
-        )
+        terms, inflow = ([], self.question.distribution.get(place.state or 0, fmpq(0)) * (not self.question.average))
         start = [self.voice.number(inflow)] if inflow else []
         for source, mix in self._flows(place.quantity).items():
             actions = self.model.actions[source.state or 0]
-            chance = sum(
-                (p * actions[a].successors.get(place.state or 0, 0) for a, p in mix.items()), fmpq(0)
-            )
+            chance = sum((p * actions[a].successors.get(place.state or 0, 0) for a, p in mix.items()), fmpq(0))
             if chance and not isinstance(amount := self.solution.number(source), Unbounded):
                 terms.append(
-                    self._known(source)
-                    if chance == 1
-                    else Product((self.voice.number(chance), self._known(source)))
+                    self._known(source) if chance == 1 else Product((self.voice.number(chance), self._known(source)))
                 )
                 inflow += self.question.gamma * chance * amount
         if not 0 < len(terms) <= MAX_TERMS or inflow != self.solution.number(place):
             return []
         discounted = (
-            terms
-            if self.question.average
-            else [Product((self.voice.number(self.question.gamma), total(*terms)))]
+            terms if self.question.average else [Product((self.voice.number(self.question.gamma), total(*terms)))]
         )
         return [total(*start, *discounted)]
 
@@ -185,17 +159,8 @@ class Working:
         places = list(self._flows("occupancy"))
         if len(places) > MAX_TERMS or any(self.model.terminal.values()):
             return []
-        payoffs = (
-            self.model.actions[place.state or 0][place.action or 0].expected_payoff for place in places
-        )
-        return [
-            total(
-                *(
-                    Product((self.voice.number(c), self._known(x)))
-                    for c, x in zip(payoffs, places, strict=True)
-                )
-            )
-        ]
+        payoffs = (self.model.actions[place.state or 0][place.action or 0].expected_payoff for place in places)
+        return [total(*(Product((self.voice.number(c), self._known(x))) for c, x in zip(payoffs, places, strict=True)))]
 
     def _threshold(self, root: Root) -> Iterator[Line]:
         """The point, the polynomial that it solves and, at a threshold, a switch that happens there."""
@@ -203,20 +168,11 @@ class Working:
         letter = self.numerals.symbols[name]
         solved = Chain(letter) if isinstance(stated.first, Known) else equal(letter, stated.first)
         notes = (
-            []
-            if root.rational is not None
-            else [say("a root of {}", defining_polynomial(root, name, self.numerals))]
+            [] if root.rational is not None else [say("a root of {}", defining_polynomial(root, name, self.numerals))]
         )
         _, worth, _, span, plan, _, _ = self.solution
-        if (
-            span
-            and span.end == root
-            and root != self.question.span.end
-            and isinstance(worth, Discounted | Average)
-        ):
-            beyond = compare_actions(
-                plan, worth, Beside(self.model.minimises, self.question.span, root, +1)
-            ).improved
+        if span and span.end == root and root != self.question.span.end and isinstance(worth, Discounted | Average):
+            beyond = compare_actions(plan, worth, Beside(self.model.minimises, self.question.span, root, +1)).improved
             for state in [state for state in self.model.live if beyond[state] != plan[state]][:1]:
                 actions = self.voice.action(state, beyond[state]), self.voice.action(state, plan[state])
                 notes.append(say("where {} overtakes {} in state {}", *actions, self.voice.state(state)))

@@ -14,15 +14,11 @@ from exactmdp.errors import InputError
 @click.command(short_help="Which claimed answers are right, and why the others are wrong.")
 @click.argument("mdp", metavar="MODEL")
 @click.argument("answers", nargs=-1)
-@click.option(
-    "--claim", metavar="CLAIM", multiple=True, help='One claim, such as "V(0)=14948.55". Repeatable.'
-)
+@click.option("--claim", metavar="CLAIM", multiple=True, help='One claim, such as "V(0)=14948.55". Repeatable.')
 @options.symbols
 @options.criteria
 @click.option("--policy", metavar="POLICY", help=f"The claims are about this policy: {options.POLICY_FORMS}.")
-@click.option(
-    "--method", type=click.Choice(["policy-iteration", "lp"], case_sensitive=False), help="As for solve."
-)
+@click.option("--method", type=click.Choice(["policy-iteration", "lp"], case_sensitive=False), help="As for solve.")
 @click.option("--start", metavar="POLICY", help="As for solve.")
 @click.option("--distribution", metavar="VALUES", help="As for solve.")
 @click.option("--sweeps", metavar="K", help="The claims are about V_K and Q_K.")

@@ -21,11 +21,7 @@ def show(**given: Any) -> None:
     output = Output.take(given, "yaml")
     with progress_shown():
         mdp = api.load(given.pop("mdp"))
-        page = (
-            mdp.to_yaml()
-            if output.format == "yaml"
-            else output.page(lambda: mdp.explain(**given), mdp.to_dict)
-        )
+        page = mdp.to_yaml() if output.format == "yaml" else output.page(lambda: mdp.explain(**given), mdp.to_dict)
     output.write(page)
 
 

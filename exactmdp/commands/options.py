@@ -24,9 +24,7 @@ gamma = click.option("--gamma", metavar="X", help="The discount, 0 to 1. At 1 th
 
 symbols = together(
     gamma,
-    click.option(
-        "--symbol", metavar="NAME[=LOW..HIGH]", multiple=True, help="Keep gamma or a parameter as a symbol."
-    ),
+    click.option("--symbol", metavar="NAME[=LOW..HIGH]", multiple=True, help="Keep gamma or a parameter as a symbol."),
     click.option("--set", metavar="NAME=X", multiple=True, help="Change a parameter. Repeatable."),
 )
 
@@ -34,9 +32,7 @@ criteria = together(
     click.option("--average", is_flag=True, help="Long-run average reward per step."),
     click.option("--reference", metavar="STATE", help="With --average, the state whose bias is 0."),
     click.option("--horizon", metavar="N", help="N decisions to go."),
-    click.option(
-        "--final", metavar="VALUES", help="Values at the end of the horizon: a number, a=1,b=2 or a file."
-    ),
+    click.option("--final", metavar="VALUES", help="Values at the end of the horizon: a number, a=1,b=2 or a file."),
 )
 
 style = together(
@@ -47,9 +43,7 @@ style = together(
     ),
     click.option("--state", metavar="STATE", multiple=True, help="Work only this state. Repeatable."),
     click.option(
-        "--notation",
-        metavar="NAME",
-        help="default, sutton-barto, russell-norvig, cs188, bertsekas or a file.",
+        "--notation", metavar="NAME", help="default, sutton-barto, russell-norvig, cs188, bertsekas or a file."
     ),
     click.option(
         "--numbers",
@@ -64,9 +58,7 @@ worksheet = click.option("--worksheet", is_flag=True, help="The question, with b
 
 
 def output(*extra_formats: str) -> Decorator[Any]:
-    formats = click.Choice(
-        ["text", "latex", "markdown", "html", "json", *extra_formats], case_sensitive=False
-    )
+    formats = click.Choice(["text", "latex", "markdown", "html", "json", *extra_formats], case_sensitive=False)
     return together(
         click.option("--format", type=formats, help="By default text, or what the suffix of -o says."),
         click.option("-o", "--output", metavar="FILE", help="Write a file. A .pdf is made by your pdflatex."),
@@ -75,7 +67,5 @@ def output(*extra_formats: str) -> Decorator[Any]:
             type=click.Choice(["article", "two-column", "beamer"], case_sensitive=False),
             help="The page, for LaTeX and PDF.  [default: article]",
         ),
-        click.option(
-            "--fragment", is_flag=True, help="Only the body of the LaTeX or HTML, to put in your own."
-        ),
+        click.option("--fragment", is_flag=True, help="Only the body of the LaTeX or HTML, to put in your own."),
     )

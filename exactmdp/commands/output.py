@@ -25,18 +25,14 @@ class Output(NamedTuple):
     @staticmethod
     def take(options: dict[str, Any], *extra_formats: str) -> "Output":
         """Remove the output options from a command's, and check them before any work is done."""
-        given, path, layout, fragment = (
-            options.pop(name) for name in ("format", "output", "layout", "fragment")
-        )
+        given, path, layout, fragment = (options.pop(name) for name in ("format", "output", "layout", "fragment"))
         path = destination(path)
         by_suffix = path and FORMATS.get(os.path.splitext(path)[1].lower())
         if given == "latex" and by_suffix == "pdf":
             given = "pdf"
         format = given or (format_of(path) if path else "latex" if layout or fragment else "text")
         if format in {"csv", "yaml"} - set(extra_formats):
-            raise InputError(
-                f"This command writes no {format.upper()}. Use .txt, .tex, .pdf, .md, .html or .json."
-            )
+            raise InputError(f"This command writes no {format.upper()}. Use .txt, .tex, .pdf, .md, .html or .json.")
         if by_suffix not in (None, "text", format):
             raise InputError(f"--format {format} does not go with the name '{path}'. Change one of them.")
         if layout and format not in ("latex", "pdf"):
@@ -44,9 +40,7 @@ class Output(NamedTuple):
         if fragment and format not in ("latex", "html"):
             raise InputError(f"--fragment is for LaTeX and HTML, not for {format}.")
         if format == "json" and options.get("worksheet"):
-            raise InputError(
-                "--worksheet makes a page, and JSON holds only the answer. Choose another format."
-            )
+            raise InputError("--worksheet makes a page, and JSON holds only the answer. Choose another format.")
         if path:
             _check_destination(path, options.values())
         return Output(format, path, layout or "article", fragment)
@@ -57,11 +51,7 @@ class Output(NamedTuple):
 
             return json.dumps(to_dict(), indent=2, ensure_ascii=False) + "\n"
         on_screen = not self.path and os.isatty(STANDARD_OUTPUT)
-        width = (
-            min(shutil.get_terminal_size().columns, WIDEST)
-            if on_screen or "COLUMNS" in os.environ
-            else PIPED_WIDTH
-        )
+        width = min(shutil.get_terminal_size().columns, WIDEST) if on_screen or "COLUMNS" in os.environ else PIPED_WIDTH
         return explain().written(self.format, fragment=self.fragment, layout=self.layout, width=width)
 
     def write(self, content: str | bytes) -> None:
@@ -91,9 +81,7 @@ def _check_destination(path: str, options: Iterable[object]) -> None:
         raise InputError(f"'{path}' cannot be written: its folder does not exist.")
     named = [name for option in options for name in (option if isinstance(option, tuple) else [option])]
     inputs = [
-        name
-        for name in (*named, *map(str, EXAMPLES.iterdir()))
-        if isinstance(name, str) and os.path.isfile(name)
+        name for name in (*named, *map(str, EXAMPLES.iterdir())) if isinstance(name, str) and os.path.isfile(name)
     ]
     if os.path.exists(path) and any(os.path.samefile(path, name) for name in inputs):
         raise InputError(f"-o would overwrite the input '{path}'. Choose another name.")

@@ -21,14 +21,10 @@ pages = options.together(options.style, options.worksheet, options.output())
 @options.symbols
 @options.criteria
 @click.option(
-    "--method",
-    type=click.Choice(["policy-iteration", "lp"], case_sensitive=False),
-    help="By default, the first.",
+    "--method", type=click.Choice(["policy-iteration", "lp"], case_sensitive=False), help="By default, the first."
 )
 @click.option("--start", metavar="POLICY", help=f"The first policy: {options.POLICY_FORMS}.")
-@click.option(
-    "--distribution", metavar="VALUES", help="The start distribution of --method lp. By default uniform."
-)
+@click.option("--distribution", metavar="VALUES", help="The start distribution of --method lp. By default uniform.")
 @pages
 def solve(**given: Any) -> None:
     """Find V*, Q*, an optimal policy and every tied action. With a symbol, find them on each range of it.
@@ -40,9 +36,7 @@ def solve(**given: Any) -> None:
 
 @click.command(short_help="The values of a policy, as numbers or as formulas.")
 @model
-@click.option(
-    "--policy", metavar="POLICY", help=f"{options.POLICY_FORMS}. States with one action may be left out."
-)
+@click.option("--policy", metavar="POLICY", help=f"{options.POLICY_FORMS}. States with one action may be left out.")
 @options.symbols
 @options.criteria
 @pages
@@ -67,8 +61,7 @@ def iterate(**given: Any) -> None:
 
 
 @click.command(
-    short_help="The discounted return of a sequence of rewards.",
-    context_settings={"ignore_unknown_options": True},
+    short_help="The discounted return of a sequence of rewards.", context_settings={"ignore_unknown_options": True}
 )
 @click.argument("rewards", nargs=-1)
 @click.option("--repeat", metavar="R,R,…", help="Rewards that follow, and repeat for ever.")

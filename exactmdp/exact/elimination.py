@@ -11,9 +11,7 @@ CONSTANT = -1
 Equation = tuple[Whole, dict[int, Whole]]
 
 
-def eliminate(
-    equations: dict[int, Equation], affordable: Callable[[int], int] | None
-) -> list[tuple[int, Equation]]:
+def eliminate(equations: dict[int, Equation], affordable: Callable[[int], int] | None) -> list[tuple[int, Equation]]:
     """Remove unknowns from `equations`, and return their own equations in that order.
 
     The cost of a pivot is the number of entries it can fill in (Markowitz). It stops at a pivot that costs more

@@ -31,9 +31,7 @@ class Factored(NamedTuple):
 def ascending(polynomial: fmpz_mpoly, names: tuple[str, ...]) -> Polynomial:
     terms = sorted(polynomial.terms(), key=lambda term: sum(term[0]))
     return tuple(
-        Term(
-            coefficient, tuple((name, int(power)) for name, power in zip(names, powers, strict=True) if power)
-        )
+        Term(coefficient, tuple((name, int(power)) for name, power in zip(names, powers, strict=True) if power))
         for powers, coefficient in terms
     )
 
@@ -83,18 +81,14 @@ def plain_text(value: Value) -> str:
     if constant > 0 and len(top) == 1 and not bottom and above and above[0][1] == 1:
         return polynomial_text(above[0][0])
     text = ("-" if constant < 0 else "") + ("*".join(top) or "1")
-    return (
-        text if not bottom else f"{text}/{bottom[0]}" if len(bottom) == 1 else f"{text}/({'*'.join(bottom)})"
-    )
+    return text if not bottom else f"{text}/{bottom[0]}" if len(bottom) == 1 else f"{text}/({'*'.join(bottom)})"
 
 
 def polynomial_text(polynomial: Polynomial) -> str:
     text = ""
     for coefficient, powers in polynomial:
         parts = [str(abs(coefficient))] if abs(coefficient) != 1 or not powers else []
-        parts += [
-            _power_text(f"Symbol('{name}')" if iskeyword(name) else name, power) for name, power in powers
-        ]
+        parts += [_power_text(f"Symbol('{name}')" if iskeyword(name) else name, power) for name, power in powers]
         text += (" - " if coefficient < 0 else " + ") + "*".join(parts)
     return text[3:] if text[1] == "+" else "-" + text[3:]
 

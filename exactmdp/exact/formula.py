@@ -30,9 +30,7 @@ class Formula:
         degrees = zip(self.names, self.numerator.degrees(), self.denominator.degrees(), strict=True)
         return tuple(name for name, above, below in degrees if above > 0 or below > 0)
 
-    def _align(
-        self, other: Number | int
-    ) -> tuple[tuple[str, ...], fmpz_mpoly, fmpz_mpoly, fmpz_mpoly, fmpz_mpoly]:
+    def _align(self, other: Number | int) -> tuple[tuple[str, ...], fmpz_mpoly, fmpz_mpoly, fmpz_mpoly, fmpz_mpoly]:
         names = self.names
         if isinstance(other, Formula) and other.names != names:
             names = tuple(sorted({*names, *other.names}))
@@ -120,9 +118,7 @@ def split(number: Number | int | fmpz, names: tuple[str, ...]) -> tuple[fmpz_mpo
         return context.constant(number.numerator), context.constant(number.denominator)
     if number.names == names:
         return number.numerator, number.denominator
-    images = [
-        context.gen(names.index(name)) if name in names else context.constant(0) for name in number.names
-    ]
+    images = [context.gen(names.index(name)) if name in names else context.constant(0) for name in number.names]
     return number.numerator.compose(*images, ctx=context), number.denominator.compose(*images, ctx=context)
 
 
@@ -146,6 +142,4 @@ def substitute(number: Number, values: Mapping[str, Number]) -> Number:
 
 def symbols_of(numbers: Iterable[Value]) -> tuple[str, ...]:
     """The symbols in any of the numbers, sorted."""
-    return tuple(
-        sorted({name for number in numbers if isinstance(number, Formula) for name in number.symbols})
-    )
+    return tuple(sorted({name for number in numbers if isinstance(number, Formula) for name in number.symbols}))

@@ -49,9 +49,7 @@ def _solve_block(rows: Sequence[Row], block: list[int], x: Vector, discount: Rat
     numeric = isinstance(discount.numerator, fmpz)
     in_gamma = discount == (fmpz_poly([0, 1]), 1) and isinstance(rows[block[0]].scale, fmpz)
     constants = {index: terms[CONSTANT] for index, (_, terms) in equations.items()}
-    eliminated = eliminate(
-        equations, affordable=_numeric_limit if numeric else _formula_limit if in_gamma else None
-    )
+    eliminated = eliminate(equations, affordable=_numeric_limit if numeric else _formula_limit if in_gamma else None)
     if equations and in_gamma:
         x.put_all(*solve_in_gamma({index: rows[index] for index in block}, constants))
         return

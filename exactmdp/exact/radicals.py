@@ -24,13 +24,7 @@ class Radical(NamedTuple):
             text = term if self.multiple > 0 else f"-{term}"
         else:
             text = f"{self.whole} {'+' if self.multiple > 0 else '-'} {term}"
-        return (
-            text
-            if self.divisor == 1
-            else f"({text})/{self.divisor}"
-            if self.whole
-            else f"{text}/{self.divisor}"
-        )
+        return text if self.divisor == 1 else f"({text})/{self.divisor}" if self.whole else f"{text}/{self.divisor}"
 
 
 def radical(root: Root) -> Radical | None:
@@ -42,12 +36,8 @@ def radical(root: Root) -> Radical | None:
         for factor, power in (b * b - 4 * a * c).factor_smooth(16):
             square, radicand = square * factor ** (power // 2), radicand * factor ** (power % 2)
         shared = b.gcd(square).gcd(2 * a)
-        return Radical(
-            -b / shared, root.compare(fmpq(-b, 2 * a)) * square / shared, fmpq(radicand), 2, 2 * a / shared
-        )
+        return Radical(-b / shared, root.compare(fmpq(-b, 2 * a)) * square / shared, fmpq(radicand), 2, 2 * a / shared)
     if len(coefficients) > 3 and not any(coefficients[1:-1]):
         radicand_of_power = abs(fmpq(coefficients[0], coefficients[-1]))
-        return Radical(
-            fmpz(0), fmpz(root.compare(fmpq(0))), radicand_of_power, len(coefficients) - 1, fmpz(1)
-        )
+        return Radical(fmpz(0), fmpz(root.compare(fmpq(0))), radicand_of_power, len(coefficients) - 1, fmpz(1))
     return None

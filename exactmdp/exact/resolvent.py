@@ -23,10 +23,7 @@ def solve_in_gamma(
             "Give the discount as a number, such as --gamma 9/10."
         )
     size, place = len(rows), {index: position for position, index in enumerate(rows)}
-    inner = [
-        ([(place[j], weight) for j, weight in terms if j in place], scale)
-        for _, terms, scale in rows.values()
-    ]
+    inner = [([(place[j], weight) for j, weight in terms if j in place], scale) for _, terms, scale in rows.values()]
     common = common_multiple(scale for _, scale in inner)
     matrix = fmpz_mat(size, size)
     for position, (terms, scale) in enumerate(inner):

@@ -49,6 +49,4 @@ def root_to_sympy(root: Root, name: str) -> Expr:
         return (int(form.whole) + int(form.multiple) * power) / int(form.divisor)
     polynomial = root.minimal_polynomial
     index = sum(1 for _ in roots_between(polynomial, None, root))
-    return sympy.CRootOf(
-        sympy.Poly([int(c) for c in reversed(polynomial.coeffs())], sympy.Symbol(name)), index
-    )
+    return sympy.CRootOf(sympy.Poly([int(c) for c in reversed(polynomial.coeffs())], sympy.Symbol(name)), index)

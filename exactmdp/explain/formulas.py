@@ -97,9 +97,7 @@ class Abbreviations:
         self._stated = 0
 
     def name_denominators(self, values: Iterable[Value], label: int | None = None) -> None:
-        uses = Counter(
-            factor for value in values if isinstance(value, Formula) for factor, _ in factorise(value).below
-        )
+        uses = Counter(factor for value in values if isinstance(value, Formula) for factor, _ in factorise(value).below)
         for factor, count in uses.items():
             worth_a_name = len(factor) > MAX_UNNAMED_TERMS or (len(factor) > 2 and count > 1)
             if worth_a_name and factor not in self._named and self._letters_used[label] < len(LETTERS):
@@ -118,11 +116,7 @@ class Abbreviations:
         return self._named.get(terms) or polynomial(terms, self.numerals)
 
     def show(self, value: Value) -> Expr:
-        return (
-            formula(value, self.numerals, self._named)
-            if isinstance(value, Formula)
-            else self.numerals.exact(value)
-        )
+        return formula(value, self.numerals, self._named) if isinstance(value, Formula) else self.numerals.exact(value)
 
     def stated(self, entries: Sequence[tuple[Expr, Value]], label: int | None = None) -> list[Chain]:
         """name = value for each entry, and then the names that this needed."""
@@ -156,26 +150,18 @@ def defining_polynomial(root: Root, name: str, numerals: Numerals) -> Expr:
 def closed_form(root: Root, numerals: Numerals) -> Expr | None:
     """A rational, or radicals that can be read."""
     if (rational := root.rational) is not None:
-        return numerals._replace(mode="auto" if numerals.mode == "decimals" else numerals.mode).exact(
-            rational
-        )
+        return numerals._replace(mode="auto" if numerals.mode == "decimals" else numerals.mode).exact(rational)
     form = radical(root)
     if not form or root.minimal_polynomial.height_bits() > MAX_RADICAL_BITS:
         return None
     inner = numerals._replace(mode="fractions", denominator=None).exact(form.radicand)
-    surd = (
-        Call("sqrt", (inner,))
-        if form.degree == 2
-        else Power(inner, Fraction(Num("1"), Num(str(form.degree))))
-    )
+    surd = Call("sqrt", (inner,)) if form.degree == 2 else Power(inner, Fraction(Num("1"), Num(str(form.degree))))
     term = product(Num(str(abs(form.multiple))), surd)
     if not form.whole:
         shown = term if form.divisor == 1 else Fraction(term, Num(str(form.divisor)))
         return Neg(shown) if form.multiple < 0 else shown
     whole = numerals.exact(fmpq(form.whole))
     above = (
-        total(term, whole)
-        if form.whole < 0 < form.multiple
-        else total(whole, term if form.multiple > 0 else Neg(term))
+        total(term, whole) if form.whole < 0 < form.multiple else total(whole, term if form.multiple > 0 else Neg(term))
     )
     return above if form.divisor == 1 else Fraction(above, Num(str(form.divisor)))

@@ -6,8 +6,8 @@ from functools import cached_property
 from flint import fmpq
 
 from exactmdp.answers.question import Question
-from exactmdp.document.blocks import Block, Code, Document, Inline, Paragraph, Section, Text
-from exactmdp.document.maths import Call, Expr, equal
+from exactmdp.document.blocks import Block, Code, Document, Emphasis, Inline, Paragraph, Section, Text
+from exactmdp.document.maths import Call, Expr, Name, equal
 from exactmdp.explain.prose import Part, counted, filled, listed, say
 from exactmdp.explain.style import BRIEF_STATES, FULL_PAIRS, FULL_STATES, Steps, Style
 from exactmdp.explain.voice import Voice
@@ -27,9 +27,7 @@ class Lesson(Voice):
         self.unit = f", in {self.model.unit}," if self.model.unit else ""
         total = "total" if question.gamma == 1 else "discounted"
         self.quantity = (
-            f"average {self.payoff_word} per step"
-            if question.average
-            else f"expected {total} {self.payoff_word}"
+            f"average {self.payoff_word} per step" if question.average else f"expected {total} {self.payoff_word}"
         )
 
     # Words
@@ -63,14 +61,10 @@ class Lesson(Voice):
         if not isinstance(question.gamma, fmpq):
             discount = self.say("For a general discount factor {gamma}")
         else:
-            discount = say(
-                "With no discount ({})" if question.gamma == 1 else "With discount factor {}", given
-            )
+            discount = say("With no discount ({})" if question.gamma == 1 else "With discount factor {}", given)
         if question.horizon is None:
             return discount
-        return say(
-            "{} and {} to go", discount, counted(question.horizon, "step" if question.policy else "decision")
-        )
+        return say("{} and {} to go", discount, counted(question.horizon, "step" if question.policy else "decision"))
 
     def moves(self, plan: Sequence[int], states: Iterable[int], most: int = 12) -> list[Inline]:
         """up in 11 and left in 21."""
@@ -80,14 +74,11 @@ class Lesson(Voice):
         """A policy as the list of its actions."""
         return Call("", tuple(self.action(state, plan[state]) for state in self.live))
 
-    def document(
-        self, method: str, task: Text, summary: Sequence[Block], sections: Iterable[Section]
-    ) -> Document:
+    def document(self, method: str, task: Text, summary: Sequence[Block], sections: Iterable[Section]) -> Document:
         title = self.style.title or self.model.name
         subtitle = f"{method} in exact arithmetic" if title else "In exact arithmetic"
-        return Document(
-            title or method, [subtitle], summary, [each for each in sections if each.blocks], task
-        )
+        kept = [each._replace(blocks=_marked(each.blocks)) for each in sections if each.blocks]
+        return Document(title or method, [subtitle], _marked(summary), kept, task)
 
     # How much to show
 
@@ -95,11 +86,7 @@ class Lesson(Voice):
     def steps(self) -> Steps:
         if self.style.steps:
             return self.style.steps
-        if (
-            len(self.live) <= FULL_STATES
-            and sum(map(len, self.model.actions)) <= FULL_PAIRS
-            and not self.style.states
-        ):
+        if len(self.live) <= FULL_STATES and sum(map(len, self.model.actions)) <= FULL_PAIRS and not self.style.states:
             return "full"
         return "brief" if len(self.live) <= BRIEF_STATES or self.style.states else "none"
 
@@ -133,8 +120,15 @@ class Lesson(Voice):
         """How to get the working that a brief derivation leaves out."""
         if self.steps == "full" or self.style.states or len(self.live) <= 1:
             return []
-        return [
-            self.paragraph(
-                "For the working in another state use {`--state`}, and for all of it {`--steps full`}."
-            )
-        ]
+        return [self.paragraph("For the working in another state use {`--state`}, and for all of it {`--steps full`}.")]
+
+
+def _marked(blocks: Sequence[Block]) -> list[Block]:
+    """In prose, a state named by an ordinary word is set in italics, or it would read as part of the sentence."""
+
+    def mark(inline: Inline) -> Inline:
+        if isinstance(inline, Name) and inline.kind == "state" and inline.text.isalpha() and inline.text.islower():
+            return Emphasis(inline.text)
+        return inline
+
+    return [each._replace(text=[*map(mark, each.text)]) if isinstance(each, Paragraph) else each for each in blocks]

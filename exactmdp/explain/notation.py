@@ -53,9 +53,7 @@ NOTATIONS = {
         transition="p(<t>∣<s>,<a>)",
         reward="r",
     ),
-    "russell-norvig": Notation(
-        value="U^<policy>(<s>)", optimal_value="U^*(<s>)", iterate="U_<k>(<s>)", unknown="u"
-    ),
+    "russell-norvig": Notation(value="U^<policy>(<s>)", optimal_value="U^*(<s>)", iterate="U_<k>(<s>)", unknown="u"),
     "cs188": Notation(transition="T(<s>,<a>,<t>)"),
     "bertsekas": Notation(
         value="J_<policy>(<s>)",
@@ -86,9 +84,7 @@ def read_notation(source: object) -> Notation:
     elif isinstance(source, str | os.PathLike) and os.path.isfile(source):
         tree = tree_from_file(Path(source))
     else:
-        raise InputError(
-            f"--notation: there is no notation or file '{source}'. {suggestion(str(source), NOTATIONS)}"
-        )
+        raise InputError(f"--notation: there is no notation or file '{source}'. {suggestion(str(source), NOTATIONS)}")
     faults = Faults()
     entries = tree.fields(["base", *Notation._fields], faults)
     base = entries.pop("base", None)
@@ -98,8 +94,7 @@ def read_notation(source: object) -> Notation:
         used = set(re.findall("<[a-z]+>", entry.text))
         if not set(slots) - {"<policy>"} <= used <= set(slots):
             faults.add(
-                entry,
-                f"this template takes {', '.join(slots) or 'no <…>'}, as in '{getattr(Notation(), key)}'.",
+                entry, f"this template takes {', '.join(slots) or 'no <…>'}, as in '{getattr(Notation(), key)}'."
             )
         elif not 0 < len(entry.text) <= MAX_TEMPLATE or entry.text.count("{") != entry.text.count("}"):
             faults.add(entry, f"a template has 1 to {MAX_TEMPLATE} characters, with its braces in pairs.")

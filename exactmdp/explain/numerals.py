@@ -50,11 +50,7 @@ class Numerals(NamedTuple):
     def exact(self, value: Value) -> Expr:
         if isinstance(value, Unbounded):
             infinity = Symbol("∞")
-            shown = {
-                Unbounded.PLUS: infinity,
-                Unbounded.MINUS: Neg(infinity),
-                Unbounded.NO_LIMIT: Name("no limit"),
-            }
+            shown = {Unbounded.PLUS: infinity, Unbounded.MINUS: Neg(infinity), Unbounded.NO_LIMIT: Name("no limit")}
             return shown[value] if value is Unbounded.NO_LIMIT else Known(shown[value], value)
         if isinstance(value, Formula):
             from exactmdp.explain.formulas import formula
@@ -139,9 +135,7 @@ class Numerals(NamedTuple):
 
     def sharing(self, values: Iterable[Value]) -> Numerals:
         """Write these values over one denominator, if it is that of one of them."""
-        denominators = {
-            value.q for value in values if isinstance(value, fmpq) and self.is_readable(value, RESULT_BITS)
-        }
+        denominators = {value.q for value in values if isinstance(value, fmpq) and self.is_readable(value, RESULT_BITS)}
         common = common_multiple([fmpz(1), *denominators])
         return self._replace(
             denominator=common if common in denominators and common.bit_length() <= CELL_BITS else None
@@ -152,8 +146,6 @@ class Numerals(NamedTuple):
         numbers = sorted(value for value in values if isinstance(value, fmpq))
         pairs = [(low, high) for low, high in pairwise(numbers) if low != high]
         places = self.places
-        while places < MAX_PLACES and any(
-            decimal(low, places) == decimal(high, places) for low, high in pairs
-        ):
+        while places < MAX_PLACES and any(decimal(low, places) == decimal(high, places) for low, high in pairs):
             places += 1
         return self._replace(places=places)

@@ -91,10 +91,7 @@ class Points:
     def is_open_at_end(self) -> bool:
         question = self.question
         return (
-            self.symbol == GAMMA
-            and question.span.end == ONE
-            and question.horizon is None
-            and question.sweeps is None
+            self.symbol == GAMMA and question.span.end == ONE and question.horizon is None and question.sweeps is None
         )
 
     def interval(self, span: Span, closed: tuple[bool, bool] = (True, True)) -> list[Inline]:
@@ -108,11 +105,7 @@ class Points:
         if not end:
             assert start
             return [Chain(self.letter, (("≥" if closed[0] else ">", self.show(start)),))]
-        chain = (
-            Chain(self.show(start), (("≤" if closed[0] else "<", self.letter),))
-            if start
-            else Chain(self.letter)
-        )
+        chain = Chain(self.show(start), (("≤" if closed[0] else "<", self.letter),)) if start else Chain(self.letter)
         return [chain.then(below, self.show(end))]
 
     def roughly(self, span: Span) -> Text:

@@ -47,14 +47,10 @@ class Style(NamedTuple):
 
 def read_style(model: Model, options: StyleOptions) -> Style:
     for unknown in options.keys() - StyleOptions.__annotations__.keys():
-        raise InputError(
-            f"There is no option '{unknown}' here. {suggestion(unknown, StyleOptions.__annotations__)}"
-        )
+        raise InputError(f"There is no option '{unknown}' here. {suggestion(unknown, StyleOptions.__annotations__)}")
     for name, known in (("steps", get_args(Steps)), ("numbers", get_args(Numbers))):
         if (given := options.get(name)) not in (None, *known):
-            raise InputError(
-                f"--{name}: '{given}' is not one of its settings. {suggestion(str(given), known)}"
-            )
+            raise InputError(f"--{name}: '{given}' is not one of its settings. {suggestion(str(given), known)}")
     state, notation, places = options.get("state"), options.get("notation"), options.get("places")
     if places is not None and (not isinstance(places, int) or not 0 <= places <= MAX_PLACES):
         raise InputError(f"--places takes a whole number from 0 to {MAX_PLACES}, not {places}.")

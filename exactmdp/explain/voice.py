@@ -127,9 +127,7 @@ class Voice:
 
     # General formulas
 
-    def payoff(
-        self, action: Expr | None = None, successor: Expr | None = None, state: Expr | None = None
-    ) -> Expr:
+    def payoff(self, action: Expr | None = None, successor: Expr | None = None, state: Expr | None = None) -> Expr:
         """R(s), R(s,a) or R(s,a,s′), as far as the model's payoffs depend on them."""
         letter = fill(self.notation.cost if self.model.minimises else self.notation.reward)
         acts = self.model.paid_per != "state" and not self.model.is_reward_process
@@ -173,8 +171,4 @@ class Voice:
         return total(payoff, Product((self.number(self.discount), total(*terms))))
 
     def best_of(self, options: Sequence[Expr]) -> Expr:
-        return (
-            options[0]
-            if len(options) == 1
-            else Call("min" if self.model.minimises else "max", tuple(options))
-        )
+        return options[0] if len(options) == 1 else Call("min" if self.model.minimises else "max", tuple(options))

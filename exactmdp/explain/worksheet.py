@@ -32,8 +32,7 @@ def worksheet(solution: Document) -> Document:
             *_blanked(
                 [
                     Paragraph(
-                        ["State the result in words, and fill in:" if displays else "State the result."],
-                        prompt=True,
+                        ["State the result in words, and fill in:" if displays else "State the result."], prompt=True
                     ),
                     *displays,
                     Space(3),
@@ -42,9 +41,7 @@ def worksheet(solution: Document) -> Document:
         ],
     )
     kept = [section for section in sections if section.blocks]
-    return Document(
-        solution.title, ["Worksheet"], [Paragraph(solution.question, "Question.")], [*kept, answer]
-    )
+    return Document(solution.title, ["Worksheet"], [Paragraph(solution.question, "Question.")], [*kept, answer])
 
 
 def _given(blocks: Sequence[Block]) -> Iterator[Block]:

@@ -20,9 +20,7 @@ PIN_STRETCHES = (*STRETCHES, 2, 2.6, 3.5)
 SIZE_COST, RANK_COST = 2, 6
 
 
-def arrange(
-    sizes: Sequence[complex], arrows: Sequence[Arrow], model: Model
-) -> tuple[list[Box], list[Shape]] | None:
+def arrange(sizes: Sequence[complex], arrows: Sequence[Arrow], model: Model) -> tuple[list[Box], list[Shape]] | None:
     """The states' outlines, and the arrows with their labels."""
     between = [arrow for arrow in arrows if arrow.source != arrow.target]
     links = sorted({(min(arrow[:2]), max(arrow[:2])) for arrow in between})
@@ -36,9 +34,7 @@ def arrange(
     for rank, points in enumerate(layouts(len(sizes), links, _pins(model, step))):
         for stretch in PIN_STRETCHES if model.positions else STRETCHES:
             centres = [stretch * complex(at.real * step.real, at.imag * step.imag) for at in points]
-            nodes = [
-                Box(at, size, fill="pale", rounded=True) for at, size in zip(centres, sizes, strict=True)
-            ]
+            nodes = [Box(at, size, fill="pale", rounded=True) for at, size in zip(centres, sizes, strict=True)]
             span = Scene(nodes).frame.size
             cost = SIZE_COST * (span.real + span.imag) + RANK_COST * rank
             routed = route(nodes, arrows) if _fits(span) and cost < least else None
@@ -53,13 +49,9 @@ def _pins(model: Model, step: complex) -> dict[int, complex]:
     """The places, in steps, that the author or a grid gives. Pins too far apart are drawn closer."""
     if model.positions:
         xs, ys = zip(*model.positions.values(), strict=True)
-        shrink = max(
-            1, (max(xs) - min(xs)) / int(LARGEST.real - 4), (max(ys) - min(ys)) / int(LARGEST.imag - 4)
-        )
+        shrink = max(1, (max(xs) - min(xs)) / int(LARGEST.real - 4), (max(ys) - min(ys)) / int(LARGEST.imag - 4))
         return {
-            state: complex(
-                float((x - min(xs)) / shrink) / step.real, float((y - min(ys)) / shrink) / step.imag
-            )
+            state: complex(float((x - min(xs)) / shrink) / step.real, float((y - min(ys)) / shrink) / step.imag)
             for state, (x, y) in model.positions.items()
         }
     rows = enumerate(model.grid.cells if model.grid else ())

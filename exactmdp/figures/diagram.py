@@ -31,9 +31,7 @@ class _Detail(NamedTuple):
     all_actions: bool
 
 
-def transition_diagram(
-    model: Model, show: Callable[[Number], Expr], policy: Policy | None = None
-) -> Scene | None:
+def transition_diagram(model: Model, show: Callable[[Number], Expr], policy: Policy | None = None) -> Scene | None:
     """The diagram, with the policy's arrows heavy. If crowded, it drops payoffs, then other actions."""
     names = [*model.states, *(action.name for actions in model.actions for action in actions)]
     if len(model.states) > MOST_STATES or any(len(_wrapped(name, "state")) > MOST_LINES for name in names):
@@ -41,17 +39,13 @@ def transition_diagram(
     has_choice = any(len(actions) > 1 for actions in model.actions)
     for all_actions in (True, False) if policy and has_choice else (True,):
         for payoffs in (True, False):
-            if scene := _Diagram(
-                model, show, policy if has_choice else None, _Detail(payoffs, all_actions)
-            ).draw():
+            if scene := _Diagram(model, show, policy if has_choice else None, _Detail(payoffs, all_actions)).draw():
                 return scene
     return None
 
 
 class _Diagram:
-    def __init__(
-        self, model: Model, show: Callable[[Number], Expr], policy: Policy | None, detail: _Detail
-    ) -> None:
+    def __init__(self, model: Model, show: Callable[[Number], Expr], policy: Policy | None, detail: _Detail) -> None:
         self.model, self.show, self.policy, self.detail = model, show, policy, detail
         self.marks_policy = bool(policy) and detail.all_actions
         self.drawn = [
@@ -121,9 +115,7 @@ class _Diagram:
         named = has_room or not (self.pens or self.model.is_reward_process)
         name = [_titled(action.name, line) for line in _wrapped(action.name, "action")] if named else []
         for (target, payoff), probability in self._branches(action).items():
-            chance: Text = (
-                [self.show(probability)] if probability != 1 or self.model.is_reward_process else []
-            )
+            chance: Text = [self.show(probability)] if probability != 1 or self.model.is_reward_process else []
             numbers = _joined(chance, self._bracketed(payoff))
             lines = [*name, numbers] if numbers else name
             if len(lines) == 2 and extent(joined := _joined(*lines)).real < 1.3:

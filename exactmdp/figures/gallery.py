@@ -19,10 +19,7 @@ def gallery(scenes: Sequence[Scene | None], titles: Sequence[Text], columns: int
     height = max(scene.frame.size.imag for scene in drawn) + HEADROOM
     shapes: list[Shape] = []
     for place, (scene, title) in enumerate(zip(drawn, titles, strict=True)):
-        centre, frame = (
-            complex(place % columns * width, -(place // columns) * (height + GAP / 2)),
-            scene.frame,
-        )
+        centre, frame = (complex(place % columns * width, -(place // columns) * (height + GAP / 2)), scene.frame)
         shapes += [_moved(shape, centre - frame.centre) for shape in scene.shapes]
         shapes.append(label(centre + 0.5j * (frame.size.imag + HEADROOM * 0.7), title))
     return Scene(shapes)
@@ -31,8 +28,4 @@ def gallery(scenes: Sequence[Scene | None], titles: Sequence[Text], columns: int
 def _moved(shape: Shape, by: complex) -> Shape:
     if isinstance(shape, Stroke):
         return shape._replace(points=[point + by for point in shape.points])
-    return (
-        shape._replace(centre=shape.centre + by)
-        if isinstance(shape, Box)
-        else shape._replace(at=shape.at + by)
-    )
+    return shape._replace(centre=shape.centre + by) if isinstance(shape, Box) else shape._replace(at=shape.at + by)

@@ -51,10 +51,7 @@ def grid_world(
     for shown_names, shown_labels in attempts:
         cells = {
             state: _Cell(
-                shown_names.get(state, ()),
-                arrows.get(state, ()),
-                shown_labels.get(state, ()),
-                state in terminal,
+                shown_names.get(state, ()), arrows.get(state, ()), shown_labels.get(state, ()), state in terminal
             )
             for state in states
         }
@@ -112,6 +109,4 @@ def _arrows(glyphs: Sequence[str], centre: complex) -> list[Stroke]:
     spanned = around([0, *(DIRECTIONS[glyph] for glyph in glyphs)])
     length = min(0.48, (ARROW_ROOM - 0.04) / max(spanned.size.real, spanned.size.imag, 1))
     hub = centre - length * spanned.centre
-    return [
-        Stroke((hub, hub + length * DIRECTIONS[glyph]), Pen(0.65, "blue"), arrow=True) for glyph in glyphs
-    ]
+    return [Stroke((hub, hub + length * DIRECTIONS[glyph]), Pen(0.65, "blue"), arrow=True) for glyph in glyphs]

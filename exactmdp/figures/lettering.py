@@ -52,9 +52,7 @@ def stack(centre: complex, lines: Sequence[Text], size: int = SMALL, ink: Ink = 
     return labels
 
 
-def with_key(
-    shapes: Sequence[Shape], samples: Sequence[tuple[Pen, Text]] = (), notes: Sequence[str] = ()
-) -> Scene:
+def with_key(shapes: Sequence[Shape], samples: Sequence[tuple[Pen, Text]] = (), notes: Sequence[str] = ()) -> Scene:
     """The picture above centred rows of sample lines, then of notes."""
     frame = Scene(shapes).frame
     room = max(frame.size.real, NARROWEST_KEY)

@@ -92,9 +92,7 @@ class _Search:
         cost = 0.3 * size.real + 0.5 * size.imag
         cost += sum(abs(a - b) + (0.05 if a.imag != b.imag else 0) for a, b in segments)
         middle = (self.count - 1) / 2
-        cost += (
-            sum((middle - node) * (at.real - at.imag / 4) for node, at in enumerate(points)) / self.count**2
-        )
+        cost += sum((middle - node) * (at.real - at.imag / 4) for node, at in enumerate(points)) / self.count**2
         if cost < enough:
             cost += 1.5 * sum(self.blocks(point, a, b) for a, b in segments for point in points)
         if cost < enough:
@@ -134,12 +132,8 @@ def _by_graphviz(count: int, links: Collection[Link], pinned: Mapping[int, compl
         graph.graph_attr["start"] = seed
         placed = graph.copy()
         placed.layout("neato")
-        points = [
-            complex(*map(float, placed.get_node(node).attr["pos"].split(","))) / 72 for node in range(count)
-        ]
-        found.append(
-            [pinned.get(node, at) for node, at in enumerate(points)] if pinned else _levelled(points)
-        )
+        points = [complex(*map(float, placed.get_node(node).attr["pos"].split(","))) / 72 for node in range(count)]
+        found.append([pinned.get(node, at) for node, at in enumerate(points)] if pinned else _levelled(points))
     return found
 
 

@@ -121,8 +121,7 @@ def _simplified(points: Sequence[complex]) -> list[complex]:
 def _names(named: Sequence[tuple[Pen, Curve]], across: Axis, up: Axis) -> Iterator[Shape]:
     """Names at the ends of the curves, with samples of the lines if one could be taken for another's."""
     ends = sorted(
-        ((_runs(curve, across, up)[-1][-1], pen, curve.label) for pen, curve in named),
-        key=lambda end: end[0].imag,
+        ((_runs(curve, across, up)[-1][-1], pen, curve.label) for pen, curve in named), key=lambda end: end[0].imag
     )
     heights = spread([end.imag for end, _, _ in ends], [extent(text).imag for _, _, text in ends], 0, HEIGHT)
     beside = all(abs(complex(WIDTH, y) - end) < 0.12 for y, (end, _, _) in zip(heights, ends, strict=True))

@@ -124,9 +124,7 @@ def route(nodes: Sequence[Box], arrows: Sequence[Arrow]) -> Routed | None:
     return Routed([*(way.stroke for way, _ in chosen.values()), *labels], total)
 
 
-def _best(
-    routes: Sequence[_Route], others: _Taken, nodes: int, strangers: int
-) -> tuple[float, _Route, _Spot]:
+def _best(routes: Sequence[_Route], others: _Taken, nodes: int, strangers: int) -> tuple[float, _Route, _Spot]:
     best = math.inf, routes[0], _Spot(0)
     blocked = nodes | others.lines | others.heads | others.labels
     # Two labels that almost touch would read as one.
@@ -138,12 +136,7 @@ def _best(
         if way.cost >= best[0]:
             break
         line, lane, head, _ = way.taken
-        cost = (
-            way.cost
-            + _shared(line, others.lanes)
-            + 6 * _shared(line, open_lanes)
-            + _shared(lane, others.labels) / 2
-        )
+        cost = way.cost + _shared(line, others.lanes) + 6 * _shared(line, open_lanes) + _shared(lane, others.labels) / 2
         cost += 12 * (_shared(head, others.lines) + _shared(line, others.heads))
         cost += _clash(lane, strangers) + _clash(line | head, others.labels) + _clash(head, others.heads)
         for spot in way.spots if cost < best[0] else ():

@@ -54,9 +54,7 @@ def to_arrays(
     column = {name: a for a, name in enumerate(names)}
     count = len(model.states)
     if count * count * len(names) > MAX_ARRAY_CELLS:
-        raise InputError(
-            f"Dense arrays of this model would have more cells than the limit of {MAX_ARRAY_CELLS:,}."
-        )
+        raise InputError(f"Dense arrays of this model would have more cells than the limit of {MAX_ARRAY_CELLS:,}.")
 
     def value(number: Number) -> Fraction:
         at_defaults = substitute(number, model.parameters)
@@ -87,8 +85,5 @@ def to_arrays(
                 P[s, a, t] = chance
                 if per_transition and chance:
                     R[s, a, t] = earned[t] / chance
-    P, R = (
-        numpy.moveaxis(array, (0, 1, 2), AXES[layout]).copy() if array.ndim == 3 else array
-        for array in (P, R)
-    )
+    P, R = (numpy.moveaxis(array, (0, 1, 2), AXES[layout]).copy() if array.ndim == 3 else array for array in (P, R))
     return Arrays(P, R, layout, list(model.states), names, discount, terminal, model.minimises)

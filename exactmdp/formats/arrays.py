@@ -70,19 +70,11 @@ def from_arrays(
         for s, a in shape.pairs():
             if state_names[s] not in ends and (action := payoffs.action(s, a, rows[s, a], state_names)):
                 table[state_names[s]][action_names[a]] = action
-        data = {
-            "name": name,
-            "discount": discount,
-            "parameters": parameters,
-            "states": table,
-            "terminal": ends,
-        }
+        data = {"name": name, "discount": discount, "parameters": parameters, "states": table, "terminal": ends}
         if payoffs.per == "state":
             valued = ends if isinstance(terminal, Mapping) else ()
             data[f"{payoffs.word}s"] = {
-                state: payoffs.values.get((s,), 0)
-                for s, state in enumerate(state_names)
-                if state not in valued
+                state: payoffs.values.get((s,), 0) for s, state in enumerate(state_names) if state not in valued
             }
         return import_model(data, costs=costs, normalise=normalise)
 
@@ -98,9 +90,7 @@ class _Shape:
         if any((indices is None) == (layout == PAIRS) for indices in (s_indices, a_indices)):
             raise InputError('`s_indices` and `a_indices` go together with layout="pairs", and only with it.')
         if len(P.shape) != (2 if layout == PAIRS else 3) or 0 in P.shape:
-            raise InputError(
-                f"P has the shape {P.shape}, but '{layout}' needs {2 if layout == PAIRS else 3} axes."
-            )
+            raise InputError(f"P has the shape {P.shape}, but '{layout}' needs {2 if layout == PAIRS else 3} axes.")
         if layout == PAIRS:
             self.states = P.shape[1]
             self.listed = _listed_pairs(s_indices, a_indices, *P.shape)
@@ -109,14 +99,8 @@ class _Shape:
             self.states, self.actions, targets = (P.shape[axis] for axis in AXES[layout])
             if targets != self.states:
                 fitting = [f"'{other}'" for other, (s, _, t) in AXES.items() if P.shape[s] == P.shape[t]]
-                mend = (
-                    f"Did you mean {fitting[0]}?"
-                    if fitting
-                    else "Two axes must have one entry for each state."
-                )
-                raise InputError(
-                    f"P has the shape {P.shape}, which does not fit the layout '{layout}'. {mend}"
-                )
+                mend = f"Did you mean {fitting[0]}?" if fitting else "Two axes must have one entry for each state."
+                raise InputError(f"P has the shape {P.shape}, which does not fit the layout '{layout}'. {mend}")
         if max(self.states, self.actions) > MAX_STATES:
             raise InputError(f"There are more states or actions than the limit of {MAX_STATES:,}.")
 
@@ -126,11 +110,7 @@ class _Shape:
     def rows(self, cells: Cells) -> Rows:
         rows: dict[Index, dict[int, Any]] = defaultdict(dict)
         for index, value in cells.values.items():
-            s, a, t = (
-                (*self.listed[index[0]], index[1])
-                if self.listed
-                else (index[axis] for axis in AXES[self.layout])
-            )
+            s, a, t = (*self.listed[index[0]], index[1]) if self.listed else (index[axis] for axis in AXES[self.layout])
             rows[s, a][t] = value
         return rows
 
@@ -157,9 +137,7 @@ class _Payoffs:
                 f"or {shape.probabilities.shape} for each transition."
             )
 
-    def action(
-        self, s: int, a: int, row: Mapping[int, Any], names: Sequence[str]
-    ) -> dict[str, object] | None:
+    def action(self, s: int, a: int, row: Mapping[int, Any], names: Sequence[str]) -> dict[str, object] | None:
         """The action as a model file has it, or None if it is not available."""
         if len(row) == len(names) and all(_is_marker(p, -inf) for p in row.values()):
             return None
@@ -181,12 +159,8 @@ def _is_marker(value: Any, infinity: float) -> bool:
 
 def _listed_pairs(s_indices: Any, a_indices: Any, rows: int, states: int) -> list[Index]:
     for keyword, indices, bound in (("s_indices", s_indices, states), ("a_indices", a_indices, MAX_STATES)):
-        if len(indices) != rows or not all(
-            isinstance(at, Integral) and 0 <= int(at) < bound for at in indices
-        ):
-            raise InputError(
-                f"`{keyword}` needs {rows} whole numbers, one for each row of P, from 0 to {bound - 1}."
-            )
+        if len(indices) != rows or not all(isinstance(at, Integral) and 0 <= int(at) < bound for at in indices):
+            raise InputError(f"`{keyword}` needs {rows} whole numbers, one for each row of P, from 0 to {bound - 1}.")
     pairs: list[Index] = [(int(s), int(a)) for s, a in zip(s_indices, a_indices, strict=True)]
     if len(set(pairs)) < rows:
         raise InputError("`s_indices` and `a_indices` list a pair twice. Remove one of its rows.")

@@ -21,9 +21,7 @@ def cells_of(array: Any, name: str, depth: int = 0) -> Cells:
         sparse = array.tocoo(copy=True)
         sparse.sum_duplicates()
         sparse.eliminate_zeros()
-        return _from_coordinates(
-            sparse.shape, getattr(sparse, "coords", None) or (sparse.row, sparse.col), sparse.data
-        )
+        return _from_coordinates(sparse.shape, getattr(sparse, "coords", None) or (sparse.row, sparse.col), sparse.data)
     if hasattr(array, "__array__") and len(getattr(array, "shape", ())) > 0:
         import numpy
 
@@ -35,11 +33,7 @@ def cells_of(array: Any, name: str, depth: int = 0) -> Cells:
     if depth == MAX_DIMENSIONS:
         raise InputError(f"{name} is a list, but an array has at most {MAX_DIMENSIONS} dimensions.")
     return _stacked(
-        [
-            None if part is None else cells_of(part, f"{name}[{at}]", depth + 1)
-            for at, part in enumerate(array)
-        ],
-        name,
+        [None if part is None else cells_of(part, f"{name}[{at}]", depth + 1) for at, part in enumerate(array)], name
     )
 
 

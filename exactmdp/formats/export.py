@@ -29,13 +29,9 @@ def to_yaml(model: Model) -> str:
     data = to_dict(model)
     states = data["states"]
     for name, state in states.items():
-        states[name] = (
-            _one_line(state) if model.is_reward_process else {a: _one_line(v) for a, v in state.items()}
-        )
+        states[name] = _one_line(state) if model.is_reward_process else {a: _one_line(v) for a, v in state.items()}
     with collector_paused():
-        return yaml.dump(
-            data, Dumper=_Dumper, default_flow_style=None, sort_keys=False, allow_unicode=True, width=110
-        )
+        return yaml.dump(data, Dumper=_Dumper, default_flow_style=None, sort_keys=False, allow_unicode=True, width=110)
 
 
 class _Writer:
@@ -45,9 +41,7 @@ class _Writer:
 
     def whole(self) -> dict[str, Any]:
         model, names = self.model, self.names
-        state_payoffs = {
-            state: model.actions[state][0].payoff for state in model.live if self.payoffs_by_state
-        }
+        state_payoffs = {state: model.actions[state][0].payoff for state in model.live if self.payoffs_by_state}
         data = {
             "name": model.name,
             "description": model.description,
@@ -62,9 +56,7 @@ class _Writer:
             "start": self.by_state(model.start_distribution),
             "final": self.by_state(model.final_values),
             "policies": {name: self.policy(policy) for name, policy in model.policies.items()},
-            "positions": {
-                names[state]: [*map(self.number, place)] for state, place in model.positions.items()
-            },
+            "positions": {names[state]: [*map(self.number, place)] for state, place in model.positions.items()},
         }
         if model.grid:
             rows = [["" if state is None else names[state] for state in row] for row in model.grid.cells]
@@ -125,6 +117,5 @@ class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[mi
 
 
 _Dumper.add_representer(
-    _OneLine,
-    lambda dumper, entries: dumper.represent_mapping("tag:yaml.org,2002:map", entries, flow_style=True),
+    _OneLine, lambda dumper, entries: dumper.represent_mapping("tag:yaml.org,2002:map", entries, flow_style=True)
 )

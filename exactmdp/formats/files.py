@@ -32,9 +32,7 @@ def load_model(source: str | os.PathLike[str]) -> Model:
 def model_path(source: str | os.PathLike[str]) -> Path:
     """The file that `source` means. A file of one's own comes before an example of the same name."""
     if not isinstance(source, str | os.PathLike):
-        raise InputError(
-            f"Expected the path of a model file or an example's name, not a {type(source).__name__}."
-        )
+        raise InputError(f"Expected the path of a model file or an example's name, not a {type(source).__name__}.")
     typed, path = os.fspath(source), Path(source)
     if os.path.exists(path) and not os.path.isdir(path):
         return path
@@ -53,7 +51,5 @@ def example_names() -> list[str]:
 
 def example_path(name: str) -> Path:
     if name not in example_names():
-        raise InputError(
-            f"There is no bundled example {quoted(name)}. {suggestion(name[:60], example_names())}"
-        )
+        raise InputError(f"There is no bundled example {quoted(name)}. {suggestion(name[:60], example_names())}")
     return EXAMPLES / f"{name}.yaml"

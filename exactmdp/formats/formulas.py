@@ -82,14 +82,8 @@ class Arithmetic:
     def name(self, token: Token) -> Any:
         name = GAMMA if token == "γ" else str(token)
         if name not in self.symbols:
-            mend = (
-                suggestion(name[:60], self.symbols)
-                if self.symbols
-                else "Write a number, such as 0.25 or 1/4."
-            )
-            raise InputError(
-                f"{quoted(token)} is neither a number nor a parameter that is known here. {mend}"
-            )
+            mend = suggestion(name[:60], self.symbols) if self.symbols else "Write a number, such as 0.25 or 1/4."
+            raise InputError(f"{quoted(token)} is neither a number nor a parameter that is known here. {mend}")
         self._used.add(name)
         return symbol(name)
 
@@ -179,9 +173,7 @@ def _mend(text: str) -> str:
 
 
 def _is_polynomial(value: Any) -> bool:
-    return (isinstance(value, Formula) and value.denominator.is_one()) or (
-        isinstance(value, fmpq) and value.q == 1
-    )
+    return (isinstance(value, Formula) and value.denominator.is_one()) or (isinstance(value, fmpq) and value.q == 1)
 
 
 def _size(value: Any) -> Size:

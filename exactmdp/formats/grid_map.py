@@ -34,9 +34,7 @@ def read_grid(node: Node, reading: Reading) -> Model:
     if "map" not in fields:
         raise node.fault("'map' is missing. Write 'map: |' and, under it, one line for each row.")
     rows = _rows(fields["map"])
-    from_bottom = "order" in fields and fields["order"].choice(
-        {"from top": False, "from bottom": True}, "order"
-    )
+    from_bottom = "order" in fields and fields["order"].choice({"from top": False, "from bottom": True}, "order")
     order = reversed(range(len(rows))) if from_bottom else range(len(rows))
     marks = {(row, column): mark for row in order for column, mark in enumerate(rows[row]) if mark != WALL}
     names = _names(fields.get("names", Node("({x},{y})", node)), marks, len(rows), len(rows[0]))
@@ -86,13 +84,9 @@ def _names(node: Node, marks: Mapping[Place, str], height: int, width: int) -> d
         x, y, n = column + 1, height - row, row * width + column
         numbers = {"x": x, "y": y, "x0": x - 1, "y0": y - 1, "n": n, "n1": n + 1}
         numbers |= {"row": row, "column": column, "row1": row + 1, "column1": column + 1}
-        filled = (
-            str(node.look_up(part, numbers, "field")) if at % 2 else part for at, part in enumerate(parts)
-        )
+        filled = (str(node.look_up(part, numbers, "field")) if at % 2 else part for at, part in enumerate(parts))
         if (name := "".join(filled)) in names or not name.strip():
-            raise node.fault(
-                f'two cells would be called {quoted(name)}. Use a pattern such as "({{x}},{{y}})".'
-            )
+            raise node.fault(f'two cells would be called {quoted(name)}. Use a pattern such as "({{x}},{{y}})".')
         names[name] = row, column
     return {place: name for name, place in names.items()}
 
@@ -101,11 +95,7 @@ class _Legend:
     """What each mark on the map stands for, as a cell that has no name yet."""
 
     def __init__(
-        self,
-        fields: Mapping[str, Node],
-        reading: Reading,
-        marks: Mapping[Place, str],
-        names: Mapping[Place, str],
+        self, fields: Mapping[str, Node], reading: Reading, marks: Mapping[Place, str], names: Mapping[Place, str]
     ) -> None:
         self.reading, self.marks, self.names = reading, marks, names
         self.step = reading.payoff(fields) or ZERO
@@ -147,9 +137,7 @@ class _Legend:
 
     def _exit_by_number(self, mark: str, drawing: Node) -> Cell:
         if not NUMERAL.match(mark):
-            mend = (
-                "Use . for an open cell, # for a wall or a number for an exit, or describe it under 'cells'."
-            )
+            mend = "Use . for an open cell, # for a wall or a number for an exit, or describe it under 'cells'."
             self.reading.faults.add(drawing, f"the mark {quoted(mark)} has no meaning. {mend}")
             return Cell("", ZERO)
         self.needs_timing = True
@@ -171,9 +159,7 @@ def _slip(node: Node, reading: Reading) -> dict[str, Number]:
     if not node.is_mapping:
         raise node.fault("give each way its probability, as in {forward: 0.8, left: 0.1, right: 0.1}.")
     entries = node.entries()
-    slip = {
-        way: entry.read(reading.numbers) for way, entry in entries.items() if entry.look_up(way, SLIPS, "way")
-    }
+    slip = {way: entry.read(reading.numbers) for way, entry in entries.items() if entry.look_up(way, SLIPS, "way")}
     reading.faults.add(node, *distribution_faults(slip.values(), reading.numbers.parameters))
     return {way: probability for way, probability in slip.items() if probability}
 
@@ -187,9 +173,7 @@ def _moves(node: Node, reading: Reading) -> dict[str, str]:
         if name in moves:
             raise entry.fault(f"the action {quoted(name)} is listed twice. Remove one.")
         if entry.text.lower() not in DIRECTIONS:
-            raise entry.fault(
-                unknown("direction", entry.text, WORDS) + " For other names write {name: up, …}."
-            )
+            raise entry.fault(unknown("direction", entry.text, WORDS) + " For other names write {name: up, …}.")
         moves[name] = DIRECTIONS[entry.text.lower()]
     if not moves:
         raise node.fault("name at least one action.")

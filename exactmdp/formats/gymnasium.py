@@ -43,15 +43,8 @@ def from_gymnasium(
     with collector_paused():
         table = _table(core)
         action_keys = list({action: None for row in table.values() for action in row})
-        state_names, action_names = (
-            _named(list(table), states, "states"),
-            _named(action_keys, actions, "actions"),
-        )
-        ends = {
-            s
-            for s, row in table.items()
-            if all(end and not r for outs in row.values() for *_, r, end in outs)
-        }
+        state_names, action_names = (_named(list(table), states, "states"), _named(action_keys, actions, "actions"))
+        ends = {s for s, row in table.items() if all(end and not r for outs in row.values() for *_, r, end in outs)}
         done = "done"
         while done in state_names.values():
             done += "′"

@@ -14,9 +14,7 @@ from exactmdp.formats.reading import Reading
 from exactmdp.formats.tree import tree_from_values
 from exactmdp.model.model import Model
 
-NORMALISE_IT = (
-    "If only rounding keeps the probabilities from summing to 1, pass normalise=True to scale them."
-)
+NORMALISE_IT = "If only rounding keeps the probabilities from summing to 1, pass normalise=True to scale them."
 
 
 class Imported(NamedTuple):

@@ -33,9 +33,5 @@ def read_layout(model: Model, node: Node) -> Grid:
     actions = {action.name: action.name for actions in model.actions for action in actions}
     arrows = fields["arrows"].entries("action") if "arrows" in fields else {}
     return Grid(
-        rows,
-        {
-            entry.look_up(name, actions, "action"): entry.choice(ARROWS, "arrow")
-            for name, entry in arrows.items()
-        },
+        rows, {entry.look_up(name, actions, "action"): entry.choice(ARROWS, "arrow") for name, entry in arrows.items()}
     )

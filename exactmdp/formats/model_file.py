@@ -40,16 +40,12 @@ def model_from_tree(root: Node, reading: Reading) -> Model:
 
 def _model(root: Node, reading: Reading) -> Model:
     if not root.is_mapping:
-        raise root.fault(
-            "this is not a model. A model has 'states:' and, under it, each state with its actions."
-        )
+        raise root.fault("this is not a model. A model has 'states:' and, under it, each state with its actions.")
     faults, numbers = reading.faults, reading.numbers
     for key, node in root.entries().items():
         if key in (GAMMA, "γ"):
             faults.add(node, f"there is no key '{key}'. Did you mean 'discount'?")
-    fields = {
-        key: node for key, node in root.fields((*KEYS, GAMMA, "γ"), faults).items() if not node.is_blank
-    }
+    fields = {key: node for key, node in root.fields((*KEYS, GAMMA, "γ"), faults).items() if not node.is_blank}
     if "parameters" in fields:
         _read_parameters(fields["parameters"], reading)
     extras: dict[str, Any] = {}
@@ -93,16 +89,9 @@ def _read_parameters(node: Node, reading: Reading) -> None:
     for name, entry in entries.items():
         with reading.faults:
             if name in (GAMMA, "γ"):
-                raise entry.fault(
-                    "γ is not a parameter. Write 'discount: …' at the top, or leave it out for a symbol."
-                )
-            if not (name.isidentifier() and re.fullmatch(NAME, name)) or name.lower() in (
-                *NOT_FINITE,
-                "sqrt",
-            ):
-                raise entry.fault(
-                    "a formula could not use this name. Choose one such as p, q2 or repair_cost."
-                )
+                raise entry.fault("γ is not a parameter. Write 'discount: …' at the top, or leave it out for a symbol.")
+            if not (name.isidentifier() and re.fullmatch(NAME, name)) or name.lower() in (*NOT_FINITE, "sqrt"):
+                raise entry.fault("a formula could not use this name. Choose one such as p, q2 or repair_cost.")
             entry.read(reading.numbers)
             values[name] = entry.read(read_rational)
     reading.numbers.parameters = values
@@ -113,13 +102,9 @@ def _discount(node: Node, numbers: NumberReader) -> fmpq | None:
         return None
     discount = node.read(numbers)
     if not isinstance(discount, fmpq):
-        raise node.fault(
-            "the discount cannot depend on a parameter. Write a number, or leave it out for a symbol."
-        )
+        raise node.fault("the discount cannot depend on a parameter. Write a number, or leave it out for a symbol.")
     if not 0 <= discount <= 1:
-        raise node.fault(
-            f"γ must lie between 0 and 1, but is {quoted(node.text)}. Write it like 0.9 or 9/10."
-        )
+        raise node.fault(f"γ must lie between 0 and 1, but is {quoted(node.text)}. Write it like 0.9 or 9/10.")
     return discount
 
 

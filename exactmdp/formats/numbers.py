@@ -145,9 +145,7 @@ class NumberReader:
         degree = max(formula.numerator.total_degree(), formula.denominator.total_degree())
         bits = max(self.parameters[name].height_bits() for name in formula.symbols)
         if degree * bits * 3 // 10 > MAX_DIGITS:
-            raise InputError(
-                f"at the parameters' values, {shown} is past the limit of {MAX_DIGITS:,} digits."
-            )
+            raise InputError(f"at the parameters' values, {shown} is past the limit of {MAX_DIGITS:,} digits.")
         try:
             substitute(formula, self.parameters)
         except ZeroDivisionError:

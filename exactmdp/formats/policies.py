@@ -69,9 +69,7 @@ def _spread(model: Model, entry: Node) -> dict[int, Node]:
     return able
 
 
-def _choice(
-    node: Node, actions: Mapping[str, int], numbers: NumberReader, faults: Faults
-) -> dict[int, Number]:
+def _choice(node: Node, actions: Mapping[str, int], numbers: NumberReader, faults: Faults) -> dict[int, Number]:
     if not node.is_mapping:
         if node.text == UNIFORM and UNIFORM not in actions:
             return _uniform(actions)

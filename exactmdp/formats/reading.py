@@ -56,9 +56,7 @@ class Reading:
         if not name.strip():
             self.faults.add(node, "a name is missing.")
         elif not name.isprintable() and UNPRINTABLE.search(name):
-            self.faults.add(
-                node, f"the name {quoted(name)} holds a line break or a control character. Remove it."
-            )
+            self.faults.add(node, f"the name {quoted(name)} holds a line break or a control character. Remove it.")
 
 
 def check_state_count(count: int, node: Node) -> None:

@@ -44,9 +44,7 @@ class StatesReader:
             with self.faults:
                 actions[self.index[name]] = self._actions(name, node, is_process)
         if not live:
-            self.faults.add(
-                self.fields["states"], "no state has an action. Write 'state: {action: {to: …}}'."
-            )
+            self.faults.add(self.fields["states"], "no state has an action. Write 'state: {action: {to: …}}'.")
         paid_per: Literal["state", "action", "transition"] = "action"
         if "transition" in self.paid_per:
             paid_per = "transition"
@@ -89,17 +87,13 @@ class StatesReader:
                     if name not in self.index:
                         self.faults.add(Node(None, node, name), unknown("state", name, self.index))
                     elif name in self.terminal and payoffs[name]:
-                        self.faults.add(
-                            entry, "this state is terminal. Write its value under 'terminal' instead."
-                        )
+                        self.faults.add(entry, "this state is terminal. Write its value under 'terminal' instead.")
         return payoffs
 
     def _actions(self, name: str, node: Node, is_process: bool) -> list[Action]:
         if name in self.terminal:
             if not node.is_blank:
-                raise node.fault(
-                    "this state is terminal, so it can have no actions. Remove it from one place."
-                )
+                raise node.fault("this state is terminal, so it can have no actions. Remove it from one place.")
             return []
         if node.is_blank:
             raise node.fault("this state has no actions. Give it one, or list it under 'terminal'.")
@@ -169,9 +163,7 @@ class StatesReader:
     def _target(self, name: str, node: Node) -> int:
         if name in self.index:
             return self.index[name]
-        self.faults.add(
-            node, unknown("state", name, self.index) + " A new state goes under 'states' or 'terminal'."
-        )
+        self.faults.add(node, unknown("state", name, self.index) + " A new state goes under 'states' or 'terminal'.")
         return 0
 
 

@@ -30,9 +30,7 @@ def parse_yaml(text: str, name: str, lines: Lines | None = None) -> object:
     except (yaml.reader.ReaderError, UnicodeError):
         bad = yaml.reader.Reader.NON_PRINTABLE.search(text)
         line = text.count("\n", 0, bad.start() if bad else 0) + 1
-        raise InputError(
-            f"{name}, line {line}: there is a control character. Is this a binary file?"
-        ) from None
+        raise InputError(f"{name}, line {line}: there is a control character. Is this a binary file?") from None
 
 
 def parse_json(text: str, name: str) -> object:
@@ -82,9 +80,7 @@ class _Composer:
         for event in self.events:
             if isinstance(event, yaml.NodeEvent) and (value := self._value(event, 0)) != "":
                 if found != "":
-                    raise InputError(
-                        self._at(event, "a second document starts here. Remove the --- before it.")
-                    )
+                    raise InputError(self._at(event, "a second document starts here. Remove the --- before it."))
                 found = value
         if self.faults:
             raise InputError(*self.faults[:MAX_REPORTED_FAULTS])
@@ -95,9 +91,7 @@ class _Composer:
         if kind is yaml.AliasEvent:
             return self._alias(event)
         if event.tag and event.tag not in PLAIN_TAGS:
-            raise InputError(
-                self._at(event, f"{quoted(event.tag)} is a YAML tag, which is not read. {QUOTE_IT}")
-            )
+            raise InputError(self._at(event, f"{quoted(event.tag)} is a YAML tag, which is not read. {QUOTE_IT}"))
         if depth > MAX_NESTING:
             raise InputError(self._at(event, TOO_DEEP))
         before = self.written + self.aliased
@@ -112,15 +106,11 @@ class _Composer:
 
     def _alias(self, event: Any) -> object:
         if event.anchor not in self.anchors:
-            raise InputError(
-                self._at(event, f"no anchor &{event.anchor} is complete before here. {QUOTE_IT}")
-            )
+            raise InputError(self._at(event, f"no anchor &{event.anchor} is complete before here. {QUOTE_IT}"))
         value, size = self.anchors[event.anchor]
         self.aliased += size
         if self.aliased > MAX_ALIASED_ENTRIES:
-            raise InputError(
-                self._at(event, f"aliases expand past the limit of {MAX_ALIASED_ENTRIES:,} entries.")
-            )
+            raise InputError(self._at(event, f"aliases expand past the limit of {MAX_ALIASED_ENTRIES:,} entries."))
         return value
 
     def _sequence(self, depth: int) -> list[object]:
@@ -143,9 +133,7 @@ class _Composer:
             if key == "<<" and not getattr(event, "style", None):
                 inherited |= self._merge(entries, value, event)
             elif value == "" and (number := _cut_number(before, event)):
-                self.faults.append(
-                    self._at(event, f"the comma in {quoted(number)} ends an entry. {NO_COMMA}")
-                )
+                self.faults.append(self._at(event, f"the comma in {quoted(number)} ends an entry. {NO_COMMA}"))
             elif key in entries and key not in inherited:
                 self.faults.append(self._at(event, f"the key {quoted(key)} is written twice. Remove one."))
             else:
@@ -176,11 +164,7 @@ def _cut_number(before: Any, key: Any) -> str:
         return ""
     marks: Any = before.end_mark, key.start_mark
     touch = marks[0].line == marks[1].line and marks[0].column + 1 == marks[1].column
-    return (
-        f"{before.value},{key.value}"
-        if touch and before.value[-1:].isdigit() and key.value[:1].isdigit()
-        else ""
-    )
+    return f"{before.value},{key.value}" if touch and before.value[-1:].isdigit() and key.value[:1].isdigit() else ""
 
 
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str, name: str) -> str:

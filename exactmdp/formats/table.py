@@ -56,9 +56,7 @@ def tree_from_table(path: Path) -> Node:
     for row in rows:
         try:
             if row.state not in reached and not any(row[2:]):
-                raise InputError(
-                    "nothing leads here. Remove the row if it is a note, or give the state a value."
-                )
+                raise InputError("nothing leads here. Remove the row if it is a note, or give the state a value.")
             probability = plain(row.probability or "1", is_probability=True)
             payoff = plain(row.payoff or "0", is_probability=False)
             _add(row._replace(probability=probability, payoff=payoff), table.word, data, lines)
@@ -81,16 +79,12 @@ def _add(row: Row, word: str, data: Mapping[str, Any], lines: Lines) -> None:
     actions = entry(data["states"], row.state, {})
     if row.next_state:
         if actions and bool(row.action) == isinstance(actions.get("to"), list):
-            raise InputError(
-                "some rows of this state name an action and some do not. Fill it in on every row."
-            )
+            raise InputError("some rows of this state name an action and some do not. Fill it in on every row.")
         outcomes = entry(entry(actions, row.action, {}) if row.action else actions, "to", [])
         lines[id(outcomes), len(outcomes)] = row.line
         outcomes.append({"to": row.next_state, "p": row.probability, word: row.payoff})
     elif row.action or row.probability != "1":
-        raise InputError(
-            "the next state is missing. For a terminal state, leave action and probability empty too."
-        )
+        raise InputError("the next state is missing. For a terminal state, leave action and probability empty too.")
     elif row.state in data["terminal"]:
         raise InputError("it is declared terminal twice. Remove one row.")
     else:
@@ -125,9 +119,7 @@ class _Table:
         if known < 2:
             raise InputError(f"{name}: there is no header row. {LAYOUT}")
         self.header_line = -line
-        self.records = (
-            record for record in self._records(text, self.delimiter) if record[0] > self.header_line
-        )
+        self.records = (record for record in self._records(text, self.delimiter) if record[0] > self.header_line)
         self.columns = [_column(cell) for cell in self.header]
         self.word = "cost" if "cost" in self.columns else "reward"
         self._check_header()
@@ -137,10 +129,7 @@ class _Table:
         return Node(None, Source(self.name, lambda path: line))
 
     def rows(self) -> Iterator[Row]:
-        wanted = [
-            self.columns.index(column) if column in self.columns else -1
-            for column in (*COLUMNS[:4], self.word)
-        ]
+        wanted = [self.columns.index(column) if column in self.columns else -1 for column in (*COLUMNS[:4], self.word)]
         width = max(at for at, heading in enumerate(self.header) if heading) + 1
         for line, cells in self.records:
             if cells == self.header or (cells[0].startswith("#") and not any(cells[1:])):
@@ -166,16 +155,12 @@ class _Table:
                     yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:
-            raise self.at(line).fault(
-                f"this is not valid CSV: {error}. Is a quotation mark left open?"
-            ) from None
+            raise self.at(line).fault(f"this is not valid CSV: {error}. Is a quotation mark left open?") from None
 
     def _check_header(self) -> None:
         header = self.at(self.header_line)
         strange = [
-            cell
-            for cell, column in zip(self.header, self.columns, strict=True)
-            if cell and column not in COLUMNS
+            cell for cell, column in zip(self.header, self.columns, strict=True) if cell and column not in COLUMNS
         ]
         # A reward process has no actions, and a payoff that is left out is 0; but either could be misspelt.
         for column in (*COLUMNS[:4], self.word):
@@ -187,9 +172,7 @@ class _Table:
             if self.columns.count(column) > 1:
                 self.faults.add(header, f"there are two columns for '{column}'. Remove or rename one.")
         if "reward" in self.columns and "cost" in self.columns:
-            self.faults.add(
-                header, "there are columns for both reward and cost. One model uses one: merge them."
-            )
+            self.faults.add(header, "there are columns for both reward and cost. One model uses one: merge them.")
         for column in MISLEADING:
             if column in self.columns:
                 self.faults.add(header, f"the column '{column}' would not be read. Remove it. {LAYOUT}")

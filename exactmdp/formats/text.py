@@ -21,9 +21,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
     text = _decode(data)
     if text is None or "\0" in text:
-        raise InputError(
-            f"{path}: this is a binary file, or text in an unknown encoding. Save it as UTF-8 text."
-        )
+        raise InputError(f"{path}: this is a binary file, or text in an unknown encoding. Save it as UTF-8 text.")
     if not text.strip():
         raise InputError(f"{path}: the file is empty.")
     # What looks the same must read the same: é has two codings, and pasted text brings no-break spaces.

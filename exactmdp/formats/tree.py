@@ -58,9 +58,7 @@ class Node:
         if type(self.value) is str:
             return self.value
         if self.is_mapping or (self.is_list and not isinstance(self.value, tuple)):
-            raise self.fault(
-                "expected a single name or value here, not several. If it is one, put it in quotes."
-            )
+            raise self.fault("expected a single name or value here, not several. If it is one, put it in quotes.")
         return "" if self.value is None else name_of(self.value)
 
     def entries(self, noun: str = "") -> dict[str, Node]:
@@ -68,9 +66,7 @@ class Node:
         if not self.is_mapping:
             if self.is_blank:
                 return {}
-            raise self.fault(
-                f"expected entries of the form '{noun or 'key'}: …' here, not {self._described()}."
-            )
+            raise self.fault(f"expected entries of the form '{noun or 'key'}: …' here, not {self._described()}.")
         found: dict[str, Node] = {}
         for key, value in self.value.items():
             name = key if type(key) is str else name_of(key)
@@ -92,9 +88,7 @@ class Node:
         """The items of a list. Messages count them from 1."""
         if not self.is_list and not self.is_blank:
             raise self.fault(f"expected a list here, not {self._described()}.")
-        return [
-            Node(value, self, index, noun) for index, value in enumerate(self.value if self.is_list else ())
-        ]
+        return [Node(value, self, index, noun) for index, value in enumerate(self.value if self.is_list else ())]
 
     def read(self, convert: Callable[[Any], T]) -> T:
         """The converted value. An InputError from `convert` is given this node's place."""

@@ -35,9 +35,7 @@ def read_values(model: Model, spec: object) -> dict[int, Number]:
 def read_distribution(model: Model, spec: object) -> dict[int, Number]:
     """The states with positive probability, from a state's name, `uniform`, or the forms of `read_values`."""
     node = tree_from_spec(model, spec, "start distribution", {UNIFORM, *model.states})
-    if not node.is_mapping and (
-        not node.is_list or (isinstance(node.value, tuple) and node.text in model.index)
-    ):
+    if not node.is_mapping and (not node.is_list or (isinstance(node.value, tuple) and node.text in model.index)):
         if node.text == UNIFORM and UNIFORM not in model.index:
             return dict.fromkeys(model.live, fmpq(1, len(model.live)))
         if node.text in model.index or not set(node.text) & set("./%"):
@@ -54,9 +52,7 @@ def read_distribution(model: Model, spec: object) -> dict[int, Number]:
     return {state: weight for state, weight in weights.items() if weight}
 
 
-def _numbers(
-    model: Model, node: Node, numbers: NumberReader, faults: Faults
-) -> dict[int, tuple[Node, Number]]:
+def _numbers(model: Model, node: Node, numbers: NumberReader, faults: Faults) -> dict[int, tuple[Node, Number]]:
     given, others = by_state(model, node, faults)
     if others is not None:
         given = dict.fromkeys(model.live, others) | given

@@ -71,16 +71,10 @@ def _actions(world: World, place: Place, index: Mapping[Place, int], per_transit
 
     cell = world.cells[place]
     if cell.is_exit:
-        return (
-            [action(EXIT_ACTION, [Outcome(len(index), ONE, cell.payoff)])]
-            if world.timing == "on exit"
-            else []
-        )
+        return [action(EXIT_ACTION, [Outcome(len(index), ONE, cell.payoff)])] if world.timing == "on exit" else []
     if cell.jump is not None:
         return [action(name, [Outcome(index[cell.jump], ONE, cell.jump_payoff)]) for name in world.moves]
-    return [
-        action(name, _outcomes(world, place, direction, index)) for name, direction in world.moves.items()
-    ]
+    return [action(name, _outcomes(world, place, direction, index)) for name, direction in world.moves.items()]
 
 
 def _outcomes(world: World, place: Place, direction: str, index: Mapping[Place, int]) -> list[Outcome]:

@@ -79,9 +79,7 @@ def integer_choices(model: Model) -> Choices:
 def _choices(model: Model, ring: Ring) -> Choices:
     choices = []
     for state, actions in enumerate(model.actions):
-        written = [(action.expected_payoff, action.successors) for action in actions] or [
-            (model.terminal[state], {})
-        ]
+        written = [(action.expected_payoff, action.successors) for action in actions] or [(model.terminal[state], {})]
         wholes, scale = ring.share([number for payoff, to in written for number in (payoff, *to.values())])
         feed = iter(wholes)
         choices.append([Row(next(feed), list(zip(to, feed, strict=False)), scale) for _, to in written])

@@ -24,9 +24,7 @@ def distribution_faults(probabilities: Iterable[Number], parameters: Mapping[str
     faults: list[str] = []
     for entry in entries:
         if isinstance(entry, Formula) and _terms_in_sum(total, entry) > MAX_TERMS:
-            return [
-                f"over one denominator, the probabilities have more terms than the limit of {MAX_TERMS:,}."
-            ]
+            return [f"over one denominator, the probabilities have more terms than the limit of {MAX_TERMS:,}."]
         total += entry
         if isinstance(entry, Formula) or not ZERO <= entry <= ONE:
             faults += _range_faults(entry, parameters)

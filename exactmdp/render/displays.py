@@ -41,9 +41,7 @@ def equations(block: Equations, printer: Printer) -> Grid:
     inner = printer.but(room=printer.room - tag_room(tags, printer.quad))
     lines = [_printed(line, tag, inner) for line, tag in zip(block.lines, tags, strict=True)]
     columns = [Column("l"), *SIDES, Column("l"), *SIDES, Column("l")]
-    grid = Grid(
-        columns, [Row([[run] for run in line[:-1]], line.tag) for line in lines]
-    ).without_empty_columns()
+    grid = Grid(columns, [Row([[run] for run in line[:-1]], line.tag) for line in lines]).without_empty_columns()
     return grid if _fits(grid, printer) else _broken(lines, inner).without_empty_columns()
 
 

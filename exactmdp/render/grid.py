@@ -58,9 +58,7 @@ class Grid(NamedTuple):
     def with_tags_as_column(self) -> Grid:
         if not any(row.tag for row in self.rows):
             return self
-        rows = [
-            Row([*row.cells, [[]] * (max(map(len, row.cells)) - 1) + [list(row.tag)]]) for row in self.rows
-        ]
+        rows = [Row([*row.cells, [[]] * (max(map(len, row.cells)) - 1) + [list(row.tag)]]) for row in self.rows]
         return self._replace(columns=[*self.columns, Column("r")], rows=rows)
 
     def without_empty_columns(self) -> Grid:
@@ -87,6 +85,5 @@ def hanging(run: Run, room: float, indent: Piece) -> Cell:
     """Lines that fit, of which the later are indented unless they start with a relation."""
     first, *rest = fill(run, room, indent.width)
     return [first] + [
-        line if line[0].style == "relation" or width(line) + indent.width > room else [indent, *line]
-        for line in rest
+        line if line[0].style == "relation" or width(line) + indent.width > room else [indent, *line] for line in rest
     ]

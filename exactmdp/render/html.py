@@ -79,9 +79,7 @@ def _blocks(blocks: Sequence[b.Block]) -> Iterator[str]:
             case _:
                 wide, narrow = _fitted(block, WIDE), _fitted(block, NARROW)
                 yield (
-                    wide
-                    if wide == narrow
-                    else f'<div class="wide">{wide}</div>\n<div class="narrow">{narrow}</div>'
+                    wide if wide == narrow else f'<div class="wide">{wide}</div>\n<div class="narrow">{narrow}</div>'
                 )
 
 
@@ -94,9 +92,7 @@ def _fitted(block: b.Paragraph | b.Equations | b.System | b.Results | b.Table, p
         case b.System():
             return _table(displays.system(block, printer), "lines")
         case b.Results():
-            return _table(
-                displays.results(block, printer.but(numbers=LARGE, room=printer.room - 2)), "results"
-            )
+            return _table(displays.results(block, printer.but(numbers=LARGE, room=printer.room - 2)), "results")
     return "\n".join(_table(grid, "ruled") for grid in tables(block, printer))
 
 
@@ -114,11 +110,7 @@ def _wrappable(run: Run) -> str:
     cost = min(piece.cost for piece in run[1:])
     short = width(run) <= (NARROW.room - 2 if cost == GLUED else UNBROKEN)
     if short and not any(piece.text == " " and not piece.is_maths for piece in run):
-        return (
-            _inline(run)
-            if all(piece.is_maths for piece in run)
-            else f'<span class="whole">{_inline(run)}</span>'
-        )
+        return _inline(run) if all(piece.is_maths for piece in run) else f'<span class="whole">{_inline(run)}</span>'
     return "".join(map(_wrappable, split(run, cost)))
 
 

@@ -57,10 +57,7 @@ SETTINGS = r"""\setlength{\parindent}{0pt}\setlength{\parskip}{0.4em plus 0.1em}
 
 
 def render(
-    document: Document,
-    *,
-    layout: Literal["article", "two-column", "beamer"] = "article",
-    fragment: bool = False,
+    document: Document, *, layout: Literal["article", "two-column", "beamer"] = "article", fragment: bool = False
 ) -> str:
     """A file for pdflatex or, as a `fragment`, a body that changes nothing outside itself."""
     page = PAGES[layout][fragment]
@@ -83,9 +80,7 @@ def _smaller(page: Page) -> str:
     tests = [rf"\linewidth<{page.width:g}em"]
     if page.kind == "beamer":
         tests.append(rf"\textheight<{page.tallest + LEAD_IN + TITLE_HEIGHT:g}em")
-    return "\n".join(
-        "".join(rf"\ifdim{test}{size}\fi" for test in tests) for size in (r"\small", r"\footnotesize")
-    )
+    return "\n".join("".join(rf"\ifdim{test}{size}\fi" for test in tests) for size in (r"\small", r"\footnotesize"))
 
 
 def _printed(text: Text, page: Page, room: float) -> Run:
@@ -107,11 +102,7 @@ def _article(document: Document, page: Page, fragment: bool) -> Iterator[str]:
     yield joined(summary(document.summary, page))
     for number, section in enumerate(document.sections, 1):
         heading = _set(section.title, page, (page.width - 3) / HEADING)
-        yield (
-            rf"\subsection*{{\boldmath {number}\enspace {heading}}}"
-            if fragment
-            else rf"\section{{{heading}}}"
-        )
+        yield (rf"\subsection*{{\boldmath {number}\enspace {heading}}}" if fragment else rf"\section{{{heading}}}")
         yield joined(slabs(section.blocks, page))
 
 
@@ -131,11 +122,7 @@ def _titled(title: Text, subtitle: Text, content: list[Slab], page: Page, room: 
     height = page.tallest + LEAD_IN - TITLE_LINE * (len(lines) == 2)
     groups = _kept_together([*slabs(opening, page), *content], height)
     for frame in packed(groups, _height, height):
-        yield environment(
-            "frame",
-            f"[t]{{{heading}}}",
-            [joined([slab for group in frame for slab in group])],
-        )
+        yield environment("frame", f"[t]{{{heading}}}", [joined([slab for group in frame for slab in group])])
 
 
 def _height(group: Sequence[Slab]) -> float:

@@ -112,9 +112,7 @@ def _block(block: b.Block, page: Page, boxed: bool = True) -> Iterator[Slab]:
                 if page.kind == "article" and grid_height(grid) > page.tallest:
                     yield Slab(longtable(grid), grid_height(grid), "long")
                 else:
-                    yield from (
-                        _display(tabular(part), grid_height(part)) for part in cut(grid, page.tallest)
-                    )
+                    yield from (_display(tabular(part), grid_height(part)) for part in cut(grid, page.tallest))
         case b.Space(lines) if page.kind != "beamer":
             height = min(lines * 1.5 * LINE, page.tallest)
             # TeX would not break a page between such a space and what follows it.

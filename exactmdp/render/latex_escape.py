@@ -30,24 +30,16 @@ TEXT = {special: "\\" + special for special in "_%&#${}"} | {
     "`": r"\textasciigrave{}", '"': r"\texttt{\char34}", "\u00a0": "~", "…": r"\dots{}",
 }
 # fmt: on
-TEXT |= {
-    glyph: f"${{{command}}}$"
-    for glyph, command in SYMBOLS.items()
-    if not glyph.isascii() and glyph not in TEXT
-}
+TEXT |= {glyph: f"${{{command}}}$" for glyph, command in SYMBOLS.items() if not glyph.isascii() and glyph not in TEXT}
 TEXT |= {glyph: f"${command}$" for glyph, command in SYMBOLS.items() if glyph.isalpha()}
-TEXT |= {
-    glyph: rf"$\acute{{{SYMBOLS.get(bare, 'o')}}}$" for glyph, bare in zip("άέήίόύώ", "αεηιουω", strict=True)
-}
+TEXT |= {glyph: rf"$\acute{{{SYMBOLS.get(bare, 'o')}}}$" for glyph, bare in zip("άέήίόύώ", "αεηιουω", strict=True)}
 TEXT |= {glyph: f"$_{digit}$" for digit, glyph in enumerate("₀₁₂₃₄₅₆₇₈₉")}
 TEXT |= {glyph: f"$^{digit}$" for digit, glyph in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 TEXT |= {"′": "$'$"} | dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 # A user's document may be in the old font encoding, which lacks these.
 TEXT |= {glyph: rf"{{\fontencoding{{T1}}\selectfont {glyph}}}" for glyph in "«»‹›„‚ÐðÞþĄąĐđĘęĮįŊŋŲų"}
 
-UNDRAWABLE = re.compile(
-    f"[^ -~¡-ſȘ-ț–—‘’“”†‡•€™{re.escape(''.join(TEXT))}]|[\u00adĦħĸĿŀŉŦŧſ]",
-)
+UNDRAWABLE = re.compile(f"[^ -~¡-ſȘ-ț–—‘’“”†‡•€™{re.escape(''.join(TEXT))}]|[\u00adĦħĸĿŀŉŦŧſ]")
 LIGATURE = re.compile(r"(?<=[-–])(?=[-–])|(?<=')(?=')|(?<=,)(?=,)|(?<=[!?‘])(?=‘)")
 _TRANSLATION = str.maketrans(TEXT)
 

@@ -69,9 +69,7 @@ def alignment(grid: Grid) -> str:
 
 def inner_alignment(grid: Grid, words: Callable[[Run], str] | None = None) -> str:
     """An alignment that stands inside other maths."""
-    lines = [
-        aligned_line(line.runs, grid, words or _words) + line.ending(breaks=False) for line in _lines(grid)
-    ]
+    lines = [aligned_line(line.runs, grid, words or _words) + line.ending(breaks=False) for line in _lines(grid)]
     name, arguments = ("aligned", "") if slots(grid)[-1] < 2 else ("alignedat", _pairs(grid))
     return environment(name, arguments, _unended(lines))
 
@@ -120,10 +118,7 @@ def _lines(grid: Grid) -> Iterator[_Line]:
 
 
 def _columns(grid: Grid) -> str:
-    letters = (
-        ("" if column.apart or not index else "@{}") + column.align
-        for index, column in enumerate(grid.columns)
-    )
+    letters = (("" if column.apart or not index else "@{}") + column.align for index, column in enumerate(grid.columns))
     return "{@{}" + "".join(letters) + "@{}}"
 
 

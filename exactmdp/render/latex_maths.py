@@ -62,9 +62,7 @@ class LatexPrinter(Printer):
         match atom:
             case Num(digits):
                 return self._weighted(digits, text_width(digits), r"\mathbf")
-            case Symbol(glyph) if glyph in SYMBOLS or (
-                glyph.isascii() and glyph not in set(OUTSIDE_TEXT) - {*"[]"}
-            ):
+            case Symbol(glyph) if glyph in SYMBOLS or (glyph.isascii() and glyph not in set(OUTSIDE_TEXT) - {*"[]"}):
                 command = self.symbols.get(glyph, glyph)
                 if not glyph.isalpha():
                     return Piece(command, symbol_width(glyph))
@@ -84,11 +82,7 @@ class LatexPrinter(Printer):
         tall = tallness(run)
         nested = any(piece.text.endswith(")") for piece in run)
         size, ems = (
-            ("bigg", 0.75)
-            if tall >= TALL[LARGE]
-            else ("big", 0.46)
-            if tall >= TALL[SMALL] or nested
-            else ("", 0.4)
+            ("bigg", 0.75) if tall >= TALL[LARGE] else ("big", 0.46) if tall >= TALL[SMALL] or nested else ("", 0.4)
         )
         ends = (r"\lvert", r"\rvert") if pair == "||" else [SYMBOLS.get(end, end) for end in pair]
         ems += 0.13 * (pair == "{}")
@@ -111,9 +105,7 @@ class LatexPrinter(Printer):
             text += mark + (label if len(label) == 1 and label.isalnum() else "{" + label + "}")
         beneath = self.limits and re.match(r"\\(sum|max|min|lim|arg)", base.text)
         tall = TALL["limits"] if beneath else base.tall + TALL["script"]
-        return Piece(
-            text, base.width + SCRIPT * max(map(width, labels.values()), default=0) + 0.05, tall=tall
-        )
+        return Piece(text, base.width + SCRIPT * max(map(width, labels.values()), default=0) + 0.05, tall=tall)
 
     def stacked(self, fraction: Fraction) -> Piece | None:
         command = self.numbers if is_numeric(fraction) else self.formulas

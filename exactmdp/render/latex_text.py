@@ -12,12 +12,7 @@ from exactmdp.render.pieces import Run, Style, fill, spans
 
 SOURCE_WIDTH = 100
 LONGEST_WORD = 0.6
-FONTS: dict[Style, str] = {
-    "action": r"\textsf",
-    "strong": r"\textbf",
-    "emphasis": r"\emph",
-    "code": r"\texttt",
-}
+FONTS: dict[Style, str] = {"action": r"\textsf", "strong": r"\textbf", "emphasis": r"\emph", "code": r"\texttt"}
 
 
 def latex_text(text: Text) -> str:
@@ -25,9 +20,7 @@ def latex_text(text: Text) -> str:
 
 
 def in_text_mode(run: Run) -> str:
-    return "".join(
-        f"${source(span)}$" if style == "maths" else _prose(style, span) for style, span in spans(run)
-    )
+    return "".join(f"${source(span)}$" if style == "maths" else _prose(style, span) for style, span in spans(run))
 
 
 def _prose(style: Style, span: Run) -> str:

@@ -30,9 +30,7 @@ SCRIPT, SCRIPT_DIGITS = 0.83, 0.8
 def text_width(text: str, style: Style = "plain") -> float:
     letters = [letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter)]
     if style == "code":
-        return sum(
-            TYPEWRITER if _is_typed(letter) else symbol_width(letter) + TYPEWRITER for letter in letters
-        )
+        return sum(TYPEWRITER if _is_typed(letter) else symbol_width(letter) + TYPEWRITER for letter in letters)
     ems = STRETCH.get(style, 1) * sum(UPRIGHT.get(letter) or symbol_width(letter) for letter in letters)
     return ems + ITALIC_CORRECTION * (style == "emphasis")
 

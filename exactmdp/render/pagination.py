@@ -34,9 +34,7 @@ def ruler(grid: Grid) -> Callable[[Sequence[Row]], float]:
 
     def height(rows: Sequence[Row]) -> float:
         lines = (max(map(tallness, runs)) for row in rows for runs in row.lines())
-        return sum(max(pitch, LINE + LEADING + tall) for tall in lines) + gap * sum(
-            row.opens_group for row in rows
-        )
+        return sum(max(pitch, LINE + LEADING + tall) for tall in lines) + gap * sum(row.opens_group for row in rows)
 
     return height
 

@@ -64,12 +64,7 @@ def is_numeric(expr: Expr) -> bool:
 def needs_dot(left: Expr, right: Expr) -> bool:
     """Whether two factors would be misread side by side."""
     before, after = edge(left, -1), edge(right, 0)
-    if (
-        isinstance(after, Num | Fraction | Blank)
-        or isinstance(before, Blank)
-        or _is_word(before)
-        or _is_word(after)
-    ):
+    if isinstance(after, Num | Fraction | Blank) or isinstance(before, Blank) or _is_word(before) or _is_word(after):
         return True
     if isinstance(before, Name) and isinstance(after, Name):
         return True

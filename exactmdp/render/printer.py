@@ -10,18 +10,7 @@ from exactmdp.document import maths as m
 from exactmdp.document.blocks import Code, Emphasis, Inline, Strong, Text
 from exactmdp.render.names import as_letter, printable
 from exactmdp.render.pieces import Run, breakable
-from exactmdp.render.precedence import (
-    ATOM,
-    NEGATIVE,
-    POWER,
-    PRODUCT,
-    QUOTIENT,
-    SUM,
-    edge,
-    level,
-    needs_dot,
-    visible,
-)
+from exactmdp.render.precedence import ATOM, NEGATIVE, POWER, PRODUCT, QUOTIENT, SUM, edge, level, needs_dot, visible
 from exactmdp.render.typeface import WIDE_SPACE, Typeface
 
 SIGNS = frozenset(map(m.Symbol, "+−×=<≤>≥≠≈∈→←"))
@@ -52,9 +41,7 @@ class Printer(Typeface):
 
     def links(self, links: Sequence[tuple[str, m.Expr]], first: Run | None = None) -> Run:
         """Each relation with the expression after it."""
-        signed = (
-            [self.operator(sign)._replace(style="relation"), *self.maths(to, SUM)] for sign, to in links
-        )
+        signed = ([self.operator(sign)._replace(style="relation"), *self.maths(to, SUM)] for sign, to in links)
         return breakable([first or [], *signed])
 
     def _bare(self, expr: m.Expr) -> Run:
@@ -179,11 +166,7 @@ class Printer(Typeface):
 
 
 def _factors(expr: m.Expr) -> list[m.Expr]:
-    return (
-        [part for factor in expr.factors for part in _factors(factor)]
-        if isinstance(expr, m.Product)
-        else [expr]
-    )
+    return [part for factor in expr.factors for part in _factors(factor)] if isinstance(expr, m.Product) else [expr]
 
 
 def _is_one_of(part: m.Expr | None, symbols: frozenset[m.Symbol]) -> TypeGuard[m.Symbol]:

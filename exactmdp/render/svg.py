@@ -101,13 +101,7 @@ class _Printer(UnicodePrinter):
         kind = atom.kind if isinstance(atom, Name) else ""
         is_variable = piece.text.isalpha() and (isinstance(atom, Symbol) or kind == "parameter")
         style: Style = (
-            "strong"
-            if self.bold
-            else "emphasis"
-            if is_variable
-            else "action"
-            if kind == "action"
-            else "plain"
+            "strong" if self.bold else "emphasis" if is_variable else "action" if kind == "action" else "plain"
         )
         return piece._replace(text=_span(style, piece.text))
 

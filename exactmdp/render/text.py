@@ -77,10 +77,5 @@ def _line(runs: Sequence[Run], grid: Grid, widths: Sequence[float]) -> str:
     for index, (run, column, room) in enumerate(zip(runs, grid.columns, widths, strict=True)):
         spare = int(room - width(run))
         before = {"l": 0, "c": spare // 2, "r": spare}[column.align]
-        line += (
-            MARGIN * grid.gap * bool(index and column.apart)
-            + " " * before
-            + written(run)
-            + " " * (spare - before)
-        )
+        line += MARGIN * grid.gap * bool(index and column.apart) + " " * before + written(run) + " " * (spare - before)
     return line

@@ -66,9 +66,7 @@ class UnicodePrinter(Printer):
         text = written(self.but(room=math.inf).maths(label))
         if re.fullmatch("−?[0-9]+", text):
             return text.translate(small)
-        if re.fullmatch(r"\w+[′*]?|.|\([^()]*\)", text) and (
-            mark == "_" or not re.search(r"[\d²³¹⁰-⁹]", text)
-        ):
+        if re.fullmatch(r"\w+[′*]?|.|\([^()]*\)", text) and (mark == "_" or not re.search(r"[\d²³¹⁰-⁹]", text)):
             return mark + text
         return mark + "(" + re.sub(" ([+−→∈]) ", r"\1", text) + ")"
 

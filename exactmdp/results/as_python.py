@@ -19,11 +19,7 @@ def as_python(item: object) -> Any:
         from exactmdp.exact.symbolic import root_to_sympy, to_sympy
 
         if isinstance(item, Point):
-            return (
-                to_sympy(item.place)
-                if isinstance(item.place, Unbounded)
-                else root_to_sympy(item.place, item.symbol)
-            )
+            return to_sympy(item.place) if isinstance(item.place, Unbounded) else root_to_sympy(item.place, item.symbol)
         return to_sympy(item)
     if isinstance(item, ByState):
         return StateMap(item)
@@ -73,9 +69,7 @@ class Part:
         if name not in fields:
             by_region = "regions" in fields and name in ("values", "q", "policy", "optimal_actions", "gain")
             hint = "It depends on the symbol: see `regions`, or give the symbol a number."
-            raise AttributeError(
-                f"This result has no '{name}'. {hint if by_region else suggestion(name, fields)}"
-            )
+            raise AttributeError(f"This result has no '{name}'. {hint if by_region else suggestion(name, fields)}")
         self.__dict__[name] = value = as_python(fields[name]())
         return value
 

@@ -61,14 +61,10 @@ class Explanation:
             "pdf": lambda: self.pdf(layout=layout),
         }
         if format not in writers:
-            raise InputError(
-                f"An explanation cannot be written as {format}. Choose from: {', '.join(writers)}."
-            )
+            raise InputError(f"An explanation cannot be written as {format}. Choose from: {', '.join(writers)}.")
         return writers[format]()
 
-    def save(
-        self, path: str | os.PathLike[str], *, fragment: bool = False, layout: Layout = "article"
-    ) -> None:
+    def save(self, path: str | os.PathLike[str], *, fragment: bool = False, layout: Layout = "article") -> None:
         """Write a file. Its suffix picks the format: .txt, .tex, .md, .html or .pdf."""
         write_safely(path, self.written(format_of(path), fragment=fragment, layout=layout))
 

@@ -86,16 +86,13 @@ def _long_run(answer: Stationary) -> Fields:
     model, chain = answer.question.model, answer.long_run.chain
 
     def steady_state() -> ByState:
-        shares = {
-            state: share for closed in chain.classes for state, share in chain.steady_state(closed).items()
-        }
+        shares = {state: share for closed in chain.classes for state, share in chain.steady_state(closed).items()}
         return every_state(model, lambda state: shares.get(state, ONE if state in model.terminal else ZERO))()
 
     def closed_classes() -> list[dict[str, object]]:
         classes = sorted([*chain.classes, *([state] for state in model.terminal)])
         return [
-            {"states": [model.states[s] for s in closed], "period": len(chain.phases(closed))}
-            for closed in classes
+            {"states": [model.states[s] for s in closed], "period": len(chain.phases(closed))} for closed in classes
         ]
 
     def reducible_policy() -> dict[str, str] | None:
@@ -125,17 +122,11 @@ def _iterates(answer: Iterates) -> Fields:
 
     def record(iterate: Iterate) -> Record:
         return Record(
-            {
-                "sweeps" if question.horizon is None else "to_go": lambda: iterate.k,
-                **_values(question, iterate),
-            }
+            {"sweeps" if question.horizon is None else "to_go": lambda: iterate.k, **_values(question, iterate)}
         )
 
     def stage(iterate: Iterate) -> dict[str, object]:
-        return {
-            "to_go": iterate.k,
-            "policy": named_policy(model, [best[0] for best in iterate.best(question.order)]),
-        }
+        return {"to_go": iterate.k, "policy": named_policy(model, [best[0] for best in iterate.best(question.order)])}
 
     fields = _values(question, answer.last)
     fields["iterates"] = lambda: [record(iterate) for iterate in answer.history()]
@@ -146,9 +137,7 @@ def _iterates(answer: Iterates) -> Fields:
             fields |= choices(model, lambda: answer.plan, lambda: answer.best, key="greedy_actions")
     elif question.policy is None:
         fields |= choices(
-            model,
-            lambda: answer.plan if question.horizon else (),
-            lambda: answer.best if question.horizon else (),
+            model, lambda: answer.plan if question.horizon else (), lambda: answer.best if question.horizon else ()
         )
         fields["stages"] = lambda: [stage(iterate) for iterate in answer.history() if iterate.k][::-1]
     return fields

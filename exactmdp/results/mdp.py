@@ -48,9 +48,7 @@ class MDP:
     @property
     def actions(self) -> dict[str, list[str]]:
         """The actions of each state that is not terminal."""
-        return {
-            self.model.states[s]: [action.name for action in self.model.actions[s]] for s in self.model.live
-        }
+        return {self.model.states[s]: [action.name for action in self.model.actions[s]] for s in self.model.live}
 
     @property
     def terminal(self) -> dict[str, Expr]:
@@ -90,9 +88,7 @@ class MDP:
 
         if (format := format_of(path)) not in ("yaml", "json"):
             raise InputError(f"A model is saved as .yaml or .json, not as '{path}'.")
-        write_safely(
-            path, self.to_yaml() if format == "yaml" else json.dumps(self.to_dict(), indent=1) + "\n"
-        )
+        write_safely(path, self.to_yaml() if format == "yaml" else json.dumps(self.to_dict(), indent=1) + "\n")
 
     def explain(self, **style: Unpack[StyleOptions]) -> Explanation:
         """The model as it was understood."""

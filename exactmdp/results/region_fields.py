@@ -36,16 +36,10 @@ def range_fields(answer: PolicyValue) -> Fields:
     question, model = answer.question, answer.question.model
 
     def named(found: Deviation | None) -> dict[str, str] | None:
-        return found and {
-            "state": model.states[found.state],
-            "action": model.actions[found.state][found.action].name,
-        }
+        return found and {"state": model.states[found.state], "action": model.actions[found.state][found.action].name}
 
     def record(found: OptimalRange) -> Record:
-        beaten: Fields = {
-            "beaten_below": lambda: named(found.before),
-            "beaten_above": lambda: named(found.after),
-        }
+        beaten: Fields = {"beaten_below": lambda: named(found.before), "beaten_above": lambda: named(found.after)}
         return Record({**_ends(question, found.span), "closed": lambda: list(found.closed), **beaten})
 
     return {

@@ -68,12 +68,7 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """The report as JSON values."""
         files = [
-            {
-                "file": script.name or None,
-                "ok": script.is_right,
-                **script.counts,
-                "errors": list(script.faults),
-            }
+            {"file": script.name or None, "ok": script.is_right, **script.counts, "errors": list(script.faults)}
             for script in self._scripts
         ]
         return {"ok": self.ok, "claims": [claim._asdict() for claim in self.claims], "files": files}
@@ -99,9 +94,7 @@ class Report:
         """Claimed beside exact, with causes and working. The keywords override those given to `check`."""
         from exactmdp.checking.page import report_document
 
-        return Explanation(
-            report_document(self._model, self._scripts, read_style(self._model, self._style | style))
-        )
+        return Explanation(report_document(self._model, self._scripts, read_style(self._model, self._style | style)))
 
     def __bool__(self) -> bool:
         return self.ok
@@ -130,17 +123,9 @@ def check(mdp: MDP | str | os.PathLike[str] | Mapping[Any, Any], *answers: objec
     from exactmdp.checking.inline import claims_among
     from exactmdp.checking.marking import Marker
 
-    model = (
-        mdp.model
-        if isinstance(mdp, MDP)
-        else model_from_dict(mdp)
-        if isinstance(mdp, Mapping)
-        else load_model(mdp)
-    )
+    model = mdp.model if isinstance(mdp, MDP) else model_from_dict(mdp) if isinstance(mdp, Mapping) else load_model(mdp)
     keywords = {name: value for name, value in keywords.items() if value is not None}
-    style = cast(
-        StyleOptions, {name: keywords.pop(name) for name in StyleOptions.__annotations__ if name in keywords}
-    )
+    style = cast(StyleOptions, {name: keywords.pop(name) for name in StyleOptions.__annotations__ if name in keywords})
     read_style(model, style)
     sources = [each for given in (*answers, keywords.pop("answers", None)) for each in _sources(given)]
     if entry := claims_among(model, keywords, has_answers=bool(sources)):
@@ -164,9 +149,7 @@ def _sources(given: object) -> list[object]:
 def _bundled_answers(mdp: object) -> str:
     if isinstance(mdp, str) and mdp in example_names() and not os.path.isfile(mdp):
         return f"{mdp}.answers.yaml"
-    raise InputError(
-        'There is nothing to check. Name an answer file, or give a claim such as --claim "V(0)=1.5".'
-    )
+    raise InputError('There is nothing to check. Name an answer file, or give a claim such as --claim "V(0)=1.5".')
 
 
 def _claims(script: Script) -> Iterator[Claim]:
@@ -182,11 +165,7 @@ def _claims(script: Script) -> Iterator[Claim]:
                 state=None if state is None else model.states[state],
                 action=None if state is None or action is None else model.actions[state][action].name,
                 claimed=claimed.text,
-                exact=None
-                if exact is None
-                else exact.text
-                if isinstance(exact, Choice)
-                else exact_text(exact),
+                exact=None if exact is None else exact.text if isinstance(exact, Choice) else exact_text(exact),
                 verdict=verdict,
                 causes=list(causes),
                 typed=claimed.typed if isinstance(claimed, Claimed) else claimed.text,

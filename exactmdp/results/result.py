@@ -59,9 +59,7 @@ class Result(Part):
         """The answer with its derivation. The keywords override those that the question was asked with."""
         from exactmdp.explain.derivation import derivation
 
-        return Explanation(
-            derivation(self._answer, read_style(self._answer.question.model, self._style | style))
-        )
+        return Explanation(derivation(self._answer, read_style(self._answer.question.model, self._style | style)))
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as JSON values, with every number as a string."""

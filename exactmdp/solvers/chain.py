@@ -17,12 +17,8 @@ def visits(rows: Sequence[Row], arrivals: Vector, discount: Ratio) -> Vector:
         for successor, weight in row.terms:
             inflows[successor].append((state, weight))
     # Solving for x / scale keeps the weights whole.
-    flows = linear.solve(
-        [Row(arrivals.get(s, 0), inflows[s], row.scale) for s, row in enumerate(rows)], discount
-    )
-    return Vector(
-        flows.denominator * arrivals.denominator, {s: flows[s] * row.scale for s, row in enumerate(rows)}
-    )
+    flows = linear.solve([Row(arrivals.get(s, 0), inflows[s], row.scale) for s, row in enumerate(rows)], discount)
+    return Vector(flows.denominator * arrivals.denominator, {s: flows[s] * row.scale for s, row in enumerate(rows)})
 
 
 class Chain:
@@ -42,9 +38,7 @@ class Chain:
         """Visits between two visits to the first state of a class, which are in steady-state proportion."""
         firsts = {closed[0] for closed in self.classes}
         rows = [
-            row._replace(
-                terms=[term for term in row.terms if state in self.class_of and term[0] not in firsts]
-            )
+            row._replace(terms=[term for term in row.terms if state in self.class_of and term[0] not in firsts])
             for state, row in enumerate(self.rows)
         ]
         return visits(rows, Vector(self.process.one, dict.fromkeys(firsts, 1)), self.process.discount)
@@ -59,9 +53,7 @@ class Chain:
 
     def _long_run(self, per_tour: Callable[[Sequence[int]], Whole]) -> Vector:
         """The long-run mean of something from each state, given its sum over a tour of each class."""
-        means = [
-            Row(per_tour(closed), (), sum(self._tour[state] for state in closed)) for closed in self.classes
-        ]
+        means = [Row(per_tour(closed), (), sum(self._tour[state] for state in closed)) for closed in self.classes]
         rows = [
             means[self.class_of[state]] if state in self.class_of else row._replace(constant=0)
             for state, row in enumerate(self.rows)
@@ -80,9 +72,7 @@ class Chain:
         """The h with g + h = R + P·h whose long-run mean is zero."""
         gain, firsts = self.gain, {closed[0] for closed in self.classes}
         rows = [
-            Row(0, (), scale)
-            if state in firsts
-            else Row(payoff * gain.denominator - scale * gain[state], terms, scale)
+            Row(0, (), scale) if state in firsts else Row(payoff * gain.denominator - scale * gain[state], terms, scale)
             for state, (payoff, terms, scale) in enumerate(self.rows)
         ]
         relative = linear.solve(rows, self.process.discount)
@@ -90,6 +80,4 @@ class Chain:
             return relative
         mean = self._long_run(lambda closed: sum(self._tour[state] * relative[state] for state in closed))
         centred = {state: relative[state] * mean.denominator - mean[state] for state in range(len(rows))}
-        return Vector(self.process.one).put_all(
-            centred, gain.denominator * relative.denominator * mean.denominator
-        )
+        return Vector(self.process.one).put_all(centred, gain.denominator * relative.denominator * mean.denominator)

@@ -31,9 +31,7 @@ class Discounted:
         return self.process.entry(self.values, state)
 
     def q(self, state: int, order: Order) -> Sequence[Value]:
-        return self.process.fractions(
-            *backup(self.process.choices[state], self.values, self.process.discount)
-        )
+        return self.process.fractions(*backup(self.process.choices[state], self.values, self.process.discount))
 
     def attaining(self, best: Candidates, order: Order) -> Candidates:
         return best

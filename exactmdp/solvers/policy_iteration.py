@@ -47,9 +47,7 @@ class Round(NamedTuple):
     @property
     def improved(self) -> Plan:
         """The first best action in each state, unless the current one ties with it."""
-        return [
-            action if action in best else best[0] for action, best in zip(self.plan, self.best, strict=True)
-        ]
+        return [action if action in best else best[0] for action, best in zip(self.plan, self.best, strict=True)]
 
 
 def policy_iteration(process: Process, criterion: Criterion, order: Order, plan: Plan) -> Iterator[Round]:

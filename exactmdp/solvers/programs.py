@@ -54,9 +54,7 @@ def average_program(process: Process, start: Mapping[int, fmpq] | None, minimise
     balance = _balance(process, steady, ONE)
     if start is None:
         total = dict.fromkeys(range(len(steady)), ONE)
-        return Formulation(
-            steady, Program(objective, [*balance, total], [*[ZERO] * len(balance), ONE], minimise)
-        )
+        return Formulation(steady, Program(objective, [*balance, total], [*[ZERO] * len(balance), ONE], minimise))
     arrival = [
         {column: ONE for column, variable in enumerate(steady) if variable.state == state}
         | {len(steady) + column: weight for column, weight in balance[state].items()}
@@ -64,9 +62,7 @@ def average_program(process: Process, start: Mapping[int, fmpq] | None, minimise
     ]
     right = [*[ZERO] * len(balance), *(start.get(state, ZERO) for state in states)]
     variables = [*steady, *(variable._replace(transient=True) for variable in steady)]
-    return Formulation(
-        variables, Program([*objective, *[ZERO] * len(steady)], [*balance, *arrival], right, minimise)
-    )
+    return Formulation(variables, Program([*objective, *[ZERO] * len(steady)], [*balance, *arrival], right, minimise))
 
 
 def _payoff(row: Row) -> fmpq:
@@ -84,9 +80,7 @@ def _balance(process: Process, variables: Sequence[Variable], gamma: fmpq) -> li
     return [{column: weight for column, weight in row.items() if weight} for row in balance]
 
 
-def basic_solution(
-    process: Process, plan: Plan, start: Mapping[int, fmpq], average: bool
-) -> dict[Variable, fmpq]:
+def basic_solution(process: Process, plan: Plan, start: Mapping[int, fmpq], average: bool) -> dict[Variable, fmpq]:
     """The x that belongs to a deterministic policy, without any pivoting."""
     rows, arrivals = process.following(plan), process.vector(dict(start))
     chain = Chain(process, rows)

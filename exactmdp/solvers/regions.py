@@ -101,9 +101,7 @@ def _reaches_back(found: Region, region: Region, minimise: bool) -> bool:
     """Whether a new policy was as good all through the region before, as it can be where values are infinite."""
     if not _same_values(region, found):
         return False
-    return all(
-        piece.outcome for piece in pieces(partial(attains, found.worth, region), region.span, minimise)
-    )
+    return all(piece.outcome for piece in pieces(partial(attains, found.worth, region), region.span, minimise))
 
 
 def attains(worth: Valued, region: Region, order: Order) -> bool:

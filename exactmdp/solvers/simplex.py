@@ -32,9 +32,7 @@ class Tableau(NamedTuple):
 
     def pivoted(self, place: int, entering: int) -> "Tableau":
         pivot_row = [entry / self.rows[place][entering] for entry in self.rows[place]]
-        rows = tuple(
-            pivot_row if i == place else _cleared(row, pivot_row, entering) for i, row in enumerate(self.rows)
-        )
+        rows = tuple(pivot_row if i == place else _cleared(row, pivot_row, entering) for i, row in enumerate(self.rows))
         basis = (*self.basis[:place], entering, *self.basis[place + 1 :])
         return Tableau(basis, rows, _cleared(self.prices, pivot_row, entering), self.first_phase)
 
@@ -89,9 +87,7 @@ def _optimise(tableau: Tableau, minimise: bool) -> Iterator[Step]:
 def _leaving(tableau: Tableau, entering: int) -> int:
     """The row with the least ratio, and on a tie the earliest variable."""
     rows = enumerate(tableau.rows)
-    return min(
-        (row[-1] / row[entering], tableau.basis[place], place) for place, row in rows if row[entering] > 0
-    )[2]
+    return min((row[-1] / row[entering], tableau.basis[place], place) for place, row in rows if row[entering] > 0)[2]
 
 
 def _without_artificials(tableau: Tableau, width: int) -> Tableau:
@@ -101,9 +97,7 @@ def _without_artificials(tableau: Tableau, width: int) -> Tableau:
         if tableau.basis[place] >= width and entering is not None:
             tableau = tableau.pivoted(place, entering)
     kept = [place for place, variable in enumerate(tableau.basis) if variable < width]
-    return tableau._replace(
-        basis=tuple(tableau.basis[i] for i in kept), rows=tuple(tableau.rows[i] for i in kept)
-    )
+    return tableau._replace(basis=tuple(tableau.basis[i] for i in kept), rows=tuple(tableau.rows[i] for i in kept))
 
 
 def _cleared(row: Sequence[fmpq], pivot_row: Sequence[fmpq], column: int) -> Sequence[fmpq]:

@@ -26,9 +26,7 @@ def actions_that_stay(choices: Choices, allowed: Mapping[int, Iterable[int]]) ->
 
 
 def _staying_outside(choices: Choices, states: set[int]) -> dict[int, list[int]]:
-    return actions_that_stay(
-        choices, {s: range(len(rows)) for s, rows in enumerate(choices) if s not in states}
-    )
+    return actions_that_stay(choices, {s: range(len(rows)) for s, rows in enumerate(choices) if s not in states})
 
 
 def reducible_plan(choices: Choices) -> tuple[Plan, int, int] | None:

@@ -26,9 +26,7 @@ class Iterate(NamedTuple):
 
     def seen(self, state: int, successor: int) -> Number:
         """The value of a successor as the backup of a state found it."""
-        return self.process.entry(
-            self.values if self.in_place and successor < state else self.previous, successor
-        )
+        return self.process.entry(self.values if self.in_place and successor < state else self.previous, successor)
 
     def scores(self, state: int) -> Scores:
         rows, seen = self.process.choices[state], self.previous
@@ -51,9 +49,7 @@ class Iterate(NamedTuple):
         """max |V_k − V_{k−1}|, for iterates in numbers."""
         old, new = self.previous, self.values
         growth = new.denominator / old.denominator
-        return Ratio(
-            max(abs(new[s] - growth * old[s]) for s in range(len(self.process.choices))), new.denominator
-        )
+        return Ratio(max(abs(new[s] - growth * old[s]) for s in range(len(self.process.choices))), new.denominator)
 
 
 def sweeps(start: Iterate, order: Order, chain: Sequence[Row] | None = None) -> Iterator[Iterate]:

@@ -66,21 +66,14 @@ class Total(Average):
         if (origin := next(self.states_without_limit(order), None)) is None:
             return {}
         choices, states = self.process.choices, range(len(tied))
-        ahead = graph.distances(
-            [{t for a in tied[s] for t, _ in choices[s][a].terms} for s in states], [origin]
-        )
+        ahead = graph.distances([{t for a in tied[s] for t, _ in choices[s][a].terms} for s in states], [origin])
         free = [state for state in ahead if len(tied[state]) > 1]
         one_change = ({state: action} for state in free for action in tied[state])
         any_change = (dict(zip(free, actions, strict=True)) for actions in product(*(tied[s] for s in free)))
         swinging = set(self.states_without_limit(order)) if free else set()
         for change in chain(one_change, islice(any_change, MAX_TIED_PLANS if free else 0)):
-            other = Total(
-                self.process, [choices[s][change[s]] if s in change else self.chain.rows[s] for s in states]
-            )
-            if (
-                all(other.bias(s) == self.bias(s) for s in ahead)
-                and set(other.states_without_limit(order)) < swinging
-            ):
+            other = Total(self.process, [choices[s][change[s]] if s in change else self.chain.rows[s] for s in states])
+            if all(other.bias(s) == self.bias(s) for s in ahead) and set(other.states_without_limit(order)) < swinging:
                 return change
         return {}
 
@@ -114,9 +107,7 @@ class Total(Average):
         attaining = list(best)
         for state, (gains, denominator) in enumerate(self.gain_scores):
             if drift := order.sign(*self.chain.gain.ratio(state)):
-                attaining[state] = [
-                    a for a, gain in enumerate(gains) if order.sign(gain, denominator) == drift
-                ]
+                attaining[state] = [a for a, gain in enumerate(gains) if order.sign(gain, denominator) == drift]
         return attaining
 
     @cached_property
@@ -143,9 +134,7 @@ class Total(Average):
 
         def widen(row: Row) -> Row:
             def whole(element: Whole) -> Whole:
-                return (
-                    ring.split(old.fraction(element, self.process.one)).numerator if old.symbols else element
-                )
+                return ring.split(old.fraction(element, self.process.one)).numerator if old.symbols else element
 
             return Row(whole(row.constant), [(t, whole(weight)) for t, weight in row.terms], whole(row.scale))
 
@@ -159,7 +148,4 @@ class Total(Average):
             return False
         gamma = symbol(GAMMA)
         cycles = ((1 - gamma ** len(phases)) / (1 - gamma) for phases in self.swinging_classes)
-        return any(
-            not discounted.denominator.gcd(split(cycle, discounted.names)[0]).is_constant()
-            for cycle in cycles
-        )
+        return any(not discounted.denominator.gcd(split(cycle, discounted.names)[0]).is_constant() for cycle in cycles)

@@ -71,9 +71,7 @@ def test_numbers_too_long_for_pythons_own_printing():
     assert "2500" in done.stdout.replace(",", "")
 
 
-@pytest.mark.parametrize(
-    ("line", "status"), [("solve maintenance", 0), ("check maintenance --claim V(0)=1", 1)]
-)
+@pytest.mark.parametrize(("line", "status"), [("solve maintenance", 0), ("check maintenance --claim V(0)=1", 1)])
 def test_a_closed_pipe_ends_the_output_quietly(line, status):
     reading, writing = os.pipe()
     os.close(reading)

@@ -55,9 +55,7 @@ def same(left, right):
     if left == right:
         return True
     difference = left - right
-    return sympy.cancel(difference) == 0 or (
-        not difference.free_symbols and abs(difference.evalf(60)) < 1e-50
-    )
+    return sympy.cancel(difference) == 0 or (not difference.free_symbols and abs(difference.evalf(60)) < 1e-50)
 
 
 def check_relations(document, read_back=False):

@@ -69,18 +69,10 @@ def test_an_iterate_is_never_called_the_optimum():
             "Taking stay in s ties, and keeps the run in a loop",
         ),
         ("s.loop: s (1); s.quit: T (5)", {"gamma": 1}, "which pays 1 a step, so the total there is +∞"),
-        (
-            "s.a: T (0.3); s.b: u (0.1); u.c: T (0.2)",
-            {"gamma": 1, "start": "s=b"},
-            "a ties with b in state s",
-        ),
+        ("s.a: T (0.3); s.b: u (0.1); u.c: T (0.2)", {"gamma": 1, "start": "s=b"}, "a ties with b in state s"),
         ("x: y (2); y: x (0)", {"average": True}, "irreducible, and of period 2"),
         ("s: 1/2 x (0), 1/2 y (0); x: x (1); y: y (3)", {"average": True}, "It has two closed classes"),
-        (
-            "s.a: s (1); s.b: u (0); u: s (0)",
-            {"average": True},
-            "takes a in s never gets from state s to state u",
-        ),
+        ("s.a: s (1); s.b: u (0); u: s (0)", {"average": True}, "takes a in s never gets from state s to state u"),
         ("s.a: u (1); u: v (0); v: T (4); s.b: w (0); w: T (4)", {}, "At γ = 1/2, b ties with a in state s."),
     ],
 )
@@ -130,9 +122,7 @@ def test_one_state_is_worked_alone():
 
 
 def ring(size):
-    return {
-        "states": {s: {"on": {"reward": s % 3, "to": (s + 1) % size}, "stay": {"to": s}} for s in range(size)}
-    }
+    return {"states": {s: {"on": {"reward": s % 3, "to": (s + 1) % size}, "stay": {"to": s}} for s in range(size)}}
 
 
 def test_a_large_model_gets_a_summary():

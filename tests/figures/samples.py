@@ -9,18 +9,7 @@ from exactmdp.document.maths import Fraction, Neg, Num
 from exactmdp.document.scene import Box, Label, Stroke
 from exactmdp.model.model import Action, Model, Outcome
 
-AWKWARD = [
-    "low_fuel",
-    "50% & up",
-    "#1",
-    "$a$",
-    "a\\b",
-    "{x}",
-    "<b>",
-    "café",
-    "αβ",
-    "waiting for a spare part",
-]
+AWKWARD = ["low_fuel", "50% & up", "#1", "$a$", "a\\b", "{x}", "<b>", "café", "αβ", "waiting for a spare part"]
 
 
 def show(number):
@@ -65,10 +54,7 @@ def random_model(seed):
         return {to: chance.randint(1, 4) for to in chance.sample(range(count), chance.randint(1, 2))}
 
     actions = [
-        [
-            action(name, chance.randint(-3, 9), weights())
-            for name in chance.sample(names, chance.randint(1, 2))
-        ]
+        [action(name, chance.randint(-3, 9), weights()) for name in chance.sample(names, chance.randint(1, 2))]
         for _ in range(count - 1)
     ]
     return Model(chance.sample(AWKWARD, count), [*actions, []], terminal={count - 1: fmpq(seed % 2)})
@@ -109,9 +95,6 @@ def along(curve):
 def overlapping_labels(scene):
     def overlap(one, other):
         (a, b), (c, d) = one.hull, other.hull
-        return (
-            min(b.real, d.real) - max(a.real, c.real) > 1e-6
-            and min(b.imag, d.imag) - max(a.imag, c.imag) > 1e-6
-        )
+        return min(b.real, d.real) - max(a.real, c.real) > 1e-6 and min(b.imag, d.imag) - max(a.imag, c.imag) > 1e-6
 
     return [(one.text, other.text) for one, other in combinations(labels(scene), 2) if overlap(one, other)]

@@ -45,9 +45,7 @@ def test_svg_is_well_formed_and_self_contained(scenes):
         left, top, width, height = map(float, root.get("viewBox").split())
         written = root.findall(f"{SVG}text")
         assert len(written) == len(labels(scene))
-        assert all(
-            0 < float(at.get("x")) - left < width and 0 < float(at.get("y")) - top < height for at in written
-        )
+        assert all(0 < float(at.get("x")) - left < width and 0 < float(at.get("y")) - top < height for at in written)
 
 
 @pytest.mark.parametrize("name", [*AWKWARD, "</text><script>", "&amp;", '"]]>'])
@@ -69,9 +67,7 @@ def test_up_is_up_in_both_back_ends():
 @pytest.mark.needs("pdflatex")
 def test_tikz_compiles_in_a_frame_and_fits_the_room_it_is_given(scenes, tmp_path):
     cases = [(scene, *room) for scene in scenes for room in ((230, 240), (300, 190))]
-    measured = (
-        r"\begin{frame}\sbox0{%s}\typeout{size \the\wd0 \space\the\dimexpr\ht0+\dp0}\usebox0\end{frame}"
-    )
+    measured = r"\begin{frame}\sbox0{%s}\typeout{size \the\wd0 \space\the\dimexpr\ht0+\dp0}\usebox0\end{frame}"
     source = [
         r"\documentclass{beamer}\usepackage[T1]{fontenc}\usepackage{lmodern,amsmath,tikz}",
         r"\usetikzlibrary{arrows.meta}\begin{document}",

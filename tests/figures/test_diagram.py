@@ -112,12 +112,8 @@ def test_many_actions_are_named_on_their_arrows():
 
 
 def test_long_names_break_between_words():
-    scene = transition_diagram(
-        replace(cycle(2), states=["waiting_for_the_part", "incomprehensibility"]), show
-    )
-    assert {(Name(line, "state"),) for line in ("waiting_for_", "the_part", "incomprehensibility")} <= set(
-        texts(scene)
-    )
+    scene = transition_diagram(replace(cycle(2), states=["waiting_for_the_part", "incomprehensibility"]), show)
+    assert {(Name(line, "state"),) for line in ("waiting_for_", "the_part", "incomprehensibility")} <= set(texts(scene))
 
 
 @pytest.mark.parametrize("count", [2, 5, 13])
@@ -137,9 +133,7 @@ def test_pins_too_close_or_too_far_keep_their_pattern(unit):
 
 
 def test_the_states_of_a_grid_keep_their_rows_and_columns():
-    a, b, c, d = (
-        node.centre for node in nodes(transition_diagram(cycle(4, grid=Grid([[0, 1], [3, 2]], {})), show))
-    )
+    a, b, c, d = (node.centre for node in nodes(transition_diagram(cycle(4, grid=Grid([[0, 1], [3, 2]], {})), show)))
     assert a.imag == b.imag > c.imag == d.imag
     assert a.real == d.real < b.real == c.real
 
@@ -180,6 +174,4 @@ def test_there_is_no_picture_where_none_could_be_read():
 
 def test_a_numbered_action_is_not_taken_for_a_probability():
     actions = [[action(str(2 * s + k), 0, {(s + k) % 3: 1}) for k in (0, 1)] for s in range(3)]
-    assert (
-        texts(transition_diagram(Model(["a", "b", "c"], actions), show))["action ", Name("1", "action")] == 1
-    )
+    assert texts(transition_diagram(Model(["a", "b", "c"], actions), show))["action ", Name("1", "action")] == 1

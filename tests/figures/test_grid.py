@@ -43,9 +43,7 @@ def test_a_large_grid_keeps_its_arrows_and_the_values_of_its_exits():
 
 
 def test_long_names_give_way_to_values():
-    scene = grid_world(
-        Grid([[0, 1, 2]], {}), {0: [["7"]]}, {}, (), ["a", "b", "a name too long for a corner"]
-    )
+    scene = grid_world(Grid([[0, 1, 2]], {}), {0: [["7"]]}, {}, (), ["a", "b", "a name too long for a corner"])
     assert [label.text for label in labels(scene)] == [["7"]]
 
 

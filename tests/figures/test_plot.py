@@ -32,10 +32,7 @@ def lines(scene):
     ],
 )
 def test_ticks_are_round(values, whole, expected):
-    assert (
-        " ".join(unicode_maths(tick) for _, tick in axis_for(values, 9, whole=whole).ticks(6, whole))
-        == expected
-    )
+    assert " ".join(unicode_maths(tick) for _, tick in axis_for(values, 9, whole=whole).ticks(6, whole)) == expected
 
 
 def test_points_and_limits_stand_level_with_their_ticks():
@@ -76,10 +73,7 @@ def test_close_thresholds_and_coinciding_curves_are_all_labelled():
 NUMBERS = st.floats(-1e300, 1e300) | st.floats(-2, 2) | st.sampled_from([1e-9, 1000.0001, 1000.0002])
 
 
-@given(
-    st.lists(st.lists(st.tuples(NUMBERS, NUMBERS), min_size=1, max_size=4), min_size=1, max_size=6),
-    st.booleans(),
-)
+@given(st.lists(st.lists(st.tuples(NUMBERS, NUMBERS), min_size=1, max_size=4), min_size=1, max_size=6), st.booleans())
 def test_any_values_fit_on_a_page_with_no_label_on_another(series, whole_x):
     scene = plot([Curve(["v"], sorted(points)) for points in series], ["x"], ["y"], whole_x=whole_x)
     assert scene.frame.size.real < 16 and scene.frame.size.imag < 7

@@ -35,11 +35,7 @@ def dynamics(model):
         for state in model.live
         for action in model.actions[state]
     }
-    return (
-        rows,
-        {model.states[state]: str(value) for state, value in model.terminal.items()},
-        model.payoff_word,
-    )
+    return (rows, {model.states[state]: str(value) for state, value in model.terminal.items()}, model.payoff_word)
 
 
 def fraction(number):

@@ -14,11 +14,7 @@ from exactmdp.formats.files import load_model
 from tests.formats.helpers import dynamics, model_of, refusal, row
 
 NONE = [nan] * 3
-ADAM_P = [
-    [[1, 0, 0], [0.2, 0.8, 0], [0.5, 0.5, 0]],
-    [[0.8, 0.2, 0], NONE, [0, 0, 1]],
-    [[1, 0, 0], NONE, NONE],
-]
+ADAM_P = [[[1, 0, 0], [0.2, 0.8, 0], [0.5, 0.5, 0]], [[0.8, 0.2, 0], NONE, [0, 0, 1]], [[1, 0, 0], NONE, NONE]]
 ADAM_R = [[[20, 0, 0], [0, 0, 0], [-10, -10, 0]], [[40, 30, 0], NONE, [0, 0, -10]], [[70, 0, 0], NONE, NONE]]
 ADAM_NAMES = {"states": ["tired", "energetic", "healthier"], "actions": ["work", "sleep", "gym"]}
 STAY = [[[1.0]]]
@@ -61,17 +57,13 @@ def test_floats_are_converted_and_reported():
 def test_a_row_that_misses_one_is_scaled_only_on_request():
     P = [[[0.3333333] * 3] * 3]
     assert "pass normalise=True" in refusal(from_arrays, P, [0, 0, 0], layout="ass")
-    assert set(row(from_arrays(P, [0, 0, 0], layout="ass", normalise=True).model, "0", "0").values()) == {
-        "1/3"
-    }
+    assert set(row(from_arrays(P, [0, 0, 0], layout="ass", normalise=True).model, "0", "0").values()) == {"1/3"}
     assert "sum to 9/10" in refusal(from_arrays, [[[0.9]]], [0], layout="ass", normalise=True)
 
 
 @pytest.mark.parametrize("is_sparse", [False, True])
 def test_pymdptoolbox_s_forest(is_sparse):
-    model = from_arrays(
-        *mdptoolbox.example.forest(is_sparse=is_sparse), layout="ass", actions=["wait", "cut"]
-    ).model
+    model = from_arrays(*mdptoolbox.example.forest(is_sparse=is_sparse), layout="ass", actions=["wait", "cut"]).model
     assert row(model, "2", "wait") == {("0", "4"): "1/10", ("2", "4"): "9/10"}
     assert row(model, "1", "cut") == {("0", "1"): "1"}
 
@@ -81,9 +73,7 @@ def test_quantecon_s_two_forms():
     pairs = {"s_indices": np.array([1, 0, 0]), "a_indices": [0, 1, 0]}
     models = [
         from_arrays(product.Q, product.R, layout="sas", discount=product.beta).model,
-        from_arrays(
-            scipy.sparse.csr_matrix([(0, 1), (0, 1), (0.5, 0.5)]), [-1, 10, 5], layout="pairs", **pairs
-        ).model,
+        from_arrays(scipy.sparse.csr_matrix([(0, 1), (0, 1), (0.5, 0.5)]), [-1, 10, 5], layout="pairs", **pairs).model,
     ]
     for model in models:
         assert dynamics(model)[0] == {

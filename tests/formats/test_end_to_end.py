@@ -56,9 +56,7 @@ def test_grids_of_the_books(text, gamma, state, printed):
     ],
 )
 def test_reward_timing(action, prize, value):
-    assert (
-        optimum(model_of(f"states: {{s: {{go: {action}}}}}\nterminal: {{G: {prize}}}"), "1/2")["s"] == value
-    )
+    assert optimum(model_of(f"states: {{s: {{go: {action}}}}}\nterminal: {{G: {prize}}}"), "1/2")["s"] == value
 
 
 def test_a_repeated_successor():

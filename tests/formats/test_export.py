@@ -65,11 +65,7 @@ NAMES = AWKWARD | st.text(st.characters(categories=["L", "N", "P", "S"]), min_si
 def test_any_names_survive_a_round_trip(states, action, payoff):
     live, end = states
     outcomes = [{"to": live, "p": "1/3"}, {"to": end, "p": "2/3"} | payoff]
-    data = {
-        "states": {live: {action: {"to": outcomes}}},
-        "terminal": {end: 1},
-        "policies": {action: {live: action}},
-    }
+    data = {"states": {live: {action: {"to": outcomes}}}, "terminal": {end: 1}, "policies": {action: {live: action}}}
     assert_round_trip(model_from_dict(data | {"start": {live: 1}}))
 
 

@@ -38,34 +38,19 @@ def test_the_bundled_world_has_the_lecture_s_row():
     model = load_model("grid-4x3")
     assert model.states == ["11", "21", "31", "41", "12", "32", "42", "13", "23", "33", "43"]
     assert row(model, "11", "u") == {("11", "r"): "1/5", ("12", "r"): "7/10", ("21", "r"): "1/10"}
-    assert model.grid == (
-        [[7, 8, 9, 10], [4, None, 5, 6], [0, 1, 2, 3]],
-        {"l": "←", "r": "→", "u": "↑", "d": "↓"},
-    )
+    assert model.grid == ([[7, 8, 9, 10], [4, None, 5, 6], [0, 1, 2, 3]], {"l": "←", "r": "→", "u": "↑", "d": "↓"})
 
 
 def test_paid_in_the_cell():
     model = model_of(four_by_three("in cell"))
-    assert row(model, "(3,2)", "Right") == {
-        ("(4,2)", "r"): "4/5",
-        ("(3,3)", "r"): "1/10",
-        ("(3,1)", "r"): "1/10",
-    }
+    assert row(model, "(3,2)", "Right") == {("(4,2)", "r"): "4/5", ("(3,3)", "r"): "1/10", ("(3,1)", "r"): "1/10"}
     assert dynamics(model)[1] == {"(4,3)": "1", "(4,2)": "-1"}
-    assert (model.paid_per, model.in_decimals, model.start_distribution) == (
-        "state",
-        True,
-        {model.index["(1,1)"]: 1},
-    )
+    assert (model.paid_per, model.in_decimals, model.start_distribution) == ("state", True, {model.index["(1,1)"]: 1})
 
 
 def test_paid_on_entry():
     model = model_of(four_by_three("on entry"))
-    assert row(model, "(3,2)", "Up") == {
-        ("(3,3)", "r"): "4/5",
-        ("(3,2)", "r"): "1/10",
-        ("(4,2)", "-1"): "1/10",
-    }
+    assert row(model, "(3,2)", "Up") == {("(3,3)", "r"): "4/5", ("(3,2)", "r"): "1/10", ("(4,2)", "-1"): "1/10"}
     assert (model.paid_per, dynamics(model)[1]) == ("transition", {"(4,3)": "0", "(4,2)": "0"})
 
 
@@ -85,22 +70,16 @@ def test_jumps_and_bumps():
 
 
 def test_cells_numbered_in_reading_order():
-    model = model_of(
-        "grid: {map: [0 . . ., . . . ., . . . ., . . . 0], reward: -1, paid: in cell, names: '{n}'}"
-    )
+    model = model_of("grid: {map: [0 . . ., . . . ., . . . ., . . . 0], reward: -1, paid: in cell, names: '{n}'}")
     assert dynamics(model)[1] == {"0": "0", "15": "0"}
     assert [row(model, "4", move) for move in ("up", "down", "left", "right")] == [
         {(cell, "-1"): "1"} for cell in ("0", "8", "4", "5")
     ]
 
 
-@pytest.mark.parametrize(
-    ("move", "left", "right"), [("up", 3, 5), ("down", 5, 3), ("left", 7, 1), ("right", 1, 7)]
-)
+@pytest.mark.parametrize(("move", "left", "right"), [("up", 3, 5), ("down", 5, 3), ("left", 7, 1), ("right", 1, 7)])
 def test_a_slip_turns_as_the_walker_sees_it(move, left, right):
-    model = model_of(
-        "grid: {map: [..., ..., ...], names: '{n}', slip: {left: 1/2, right: 1/3, stay: 1/6}, bump: 9}"
-    )
+    model = model_of("grid: {map: [..., ..., ...], names: '{n}', slip: {left: 1/2, right: 1/3, stay: 1/6}, bump: 9}")
     assert row(model, "4", move) == {(str(left), "0"): "1/2", (str(right), "0"): "1/3", ("4", "0"): "1/6"}
 
 

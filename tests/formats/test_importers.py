@@ -44,21 +44,14 @@ def test_the_bundled_gambler_is_the_one_that_the_rules_give():
     built = from_functions(
         range(101),
         lambda capital: range(1, min(capital, 100 - capital) + 1),
-        lambda capital, stake: [
-            (capital + stake, "p", int(capital + stake == 100)),
-            (capital - stake, "1 - p"),
-        ],
+        lambda capital, stake: [(capital + stake, "p", int(capital + stake == 100)), (capital - stake, "1 - p")],
         terminal=[0, 100],
         parameters={"p": 0.4},
         discount=1,
     ).model
     bundled = load_model("gambler")
     assert dynamics(built) == dynamics(bundled)
-    assert (built.states, built.parameters, built.discount) == (
-        bundled.states,
-        bundled.parameters,
-        bundled.discount,
-    )
+    assert (built.states, built.parameters, built.discount) == (bundled.states, bundled.parameters, bundled.discount)
 
 
 def test_an_inventory_model():
@@ -76,10 +69,7 @@ def test_an_inventory_model():
 
 def test_states_may_be_tuples():
     model = from_functions(
-        [(0, 0), (0, 1)],
-        ["go"],
-        lambda cell, _: {(0, cell[1] + 1): 1, (9, 9): 0},
-        terminal=lambda cell: cell[1] == 1,
+        [(0, 0), (0, 1)], ["go"], lambda cell, _: {(0, cell[1] + 1): 1, (9, 9): 0}, terminal=lambda cell: cell[1] == 1
     ).model
     assert dynamics(model)[:2] == ({("(0, 0)", "go"): {("(0, 1)", "0"): "1"}}, {"(0, 1)": "0"})
 

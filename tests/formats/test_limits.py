@@ -99,12 +99,7 @@ def test_any_text_as_an_option(read, text):
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [
-        ("m.yaml", RICH),
-        ("m.yaml", JUMPS),
-        ("m.csv", TABLE),
-        ("m.json", '{"states": {"s": {"a": {"to": {"s": 1}}}}}'),
-    ],
+    [("m.yaml", RICH), ("m.yaml", JUMPS), ("m.csv", TABLE), ("m.json", '{"states": {"s": {"a": {"to": {"s": 1}}}}}')],
     ids=["yaml", "grid", "csv", "json"],
 )
 @given(data=st.data())
@@ -128,13 +123,7 @@ VALUES = st.recursive(
 
 @given(st.data(), st.booleans())
 def test_any_python_value_anywhere_in_a_model(data, is_grid):
-    grid = {
-        "map": ["A . 1"],
-        "paid": "on exit",
-        "cells": {"A": {"jump": "(2,1)"}},
-        "slip": {"forward": 1},
-        "cost": 1,
-    }
+    grid = {"map": ["A . 1"], "paid": "on exit", "cells": {"A": {"jump": "(2,1)"}}, "slip": {"forward": 1}, "cost": 1}
     whole = {"grid": grid | {"names": "({x},{y})", "actions": ["up"]}} if is_grid else to_dict(model_of(RICH))
     part = whole
     while True:

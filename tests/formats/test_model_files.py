@@ -48,22 +48,7 @@ def test_examples_are_found_by_name(tmp_path, monkeypatch):
 
 
 def test_names_stay_as_typed_and_in_order():
-    names = [
-        "no",
-        "on",
-        "010",
-        "1_1",
-        "N",
-        "null",
-        "lambda",
-        "50%",
-        "R&D",
-        "café",
-        "<b>",
-        "1.0",
-        "2024-01-01",
-        "to",
-    ]
+    names = ["no", "on", "010", "1_1", "N", "null", "lambda", "50%", "R&D", "café", "<b>", "1.0", "2024-01-01", "to"]
     model = model_of("states:\n" + "".join(f"  {name}:\n    {name}: {{to: {name}}}\n" for name in names))
     assert model.states == names
     assert [(actions[0].name, actions[0].outcomes[0].target) for actions in model.actions] == [
@@ -138,11 +123,7 @@ def test_the_extras():
     """)
     p = symbol("p")
     assert (model.states, model.terminal, model.unit) == (["T", "s"], {0: 2 * p}, "euros")
-    assert (model.start_distribution, model.final_values, model.positions) == (
-        {1: 1},
-        {1: 5},
-        {1: (0, fmpq(3, 2))},
-    )
+    assert (model.start_distribution, model.final_values, model.positions) == ({1: 1}, {1: 5}, {1: (0, fmpq(3, 2))})
     assert model.policies == {"mixed": [{}, {0: p, 1: 1 - p}]}
 
 
@@ -162,9 +143,7 @@ def test_a_file_is_read_however_it_was_saved(tmp_path, encoding, text):
 
 def test_json_keeps_its_digits_and_knows_its_lines(tmp_path):
     file = tmp_path / "m.json"
-    file.write_text(
-        '{"states": {"\\ud83d\\ude00": {"a": {"reward": 0.10000000000000001, "to": "\\ud83d\\ude00"}}}}'
-    )
+    file.write_text('{"states": {"\\ud83d\\ude00": {"a": {"reward": 0.10000000000000001, "to": "\\ud83d\\ude00"}}}}')
     assert row(load_model(file), "😀", "a") == {("😀", "10000000000000001/100000000000000000"): "1"}
     file.write_text(json.dumps({"states": {"s": {"a": {"to": "t"}}}}, indent="\t"))
     assert "m.json, line 5, state 's', action 'a': there is no state 't'" in refusal(load_model, file)
@@ -216,10 +195,7 @@ def test_the_list_of_faults_is_capped():
         (one_action("{to: {s: q/2, T: q, U: q/2}}", "parameters: {q: 1/2}"), "sum to 2q, not 1"),
         (one_action("{to: {T: 80, U: 20}}"), "percentages"),
         (one_action("{to: {T: p, U: 1 - p}}", "parameters: {p: 2}"), "1 - p is negative when p = 2"),
-        (
-            one_action("{reward: 1/p, to: T}", "parameters: {p: 0}"),
-            "divides by zero at the parameters' values",
-        ),
+        (one_action("{reward: 1/p, to: T}", "parameters: {p: 0}"), "divides by zero at the parameters' values"),
         (one_action("{reward: p^999, to: T}", "parameters: {p: 1e9999}"), "limit of 100,000 digits"),
         (one_action("{to: {T: 0,5, U: 0,5}}"), "the comma in '0,5' ends an entry"),
         (one_action("{cost: 1,000, to: T}"), "the comma in '1,000' ends an entry"),

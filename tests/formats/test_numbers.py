@@ -109,9 +109,7 @@ def test_a_short_decimal_stays_as_typed(typed):
 
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_a_float_never_moves_by_more_than_rounding(number):
-    assert abs(fraction(read_number(number)) - Fraction(number)) <= Fraction(3, 10**15) * max(
-        1, abs(Fraction(number))
-    )
+    assert abs(fraction(read_number(number)) - Fraction(number)) <= Fraction(3, 10**15) * max(1, abs(Fraction(number)))
 
 
 @given(st.lists(st.integers(-9, 9), min_size=6, max_size=6))

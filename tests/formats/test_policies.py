@@ -48,9 +48,7 @@ def test_stochastic_policies():
     ]
 
 
-@pytest.mark.parametrize(
-    ("name", "text"), [("p.yaml", "0: b\n1: c"), ("a=b.json", '{"0": "b", "1": {"c": 1.0}}')]
-)
+@pytest.mark.parametrize(("name", "text"), [("p.yaml", "0: b\n1: c"), ("a=b.json", '{"0": "b", "1": {"c": 1.0}}')])
 def test_a_policy_file(tmp_path, name, text):
     (tmp_path / name).write_text(text, encoding="utf-16")
     assert read_policy(MODEL, tmp_path / name) == read_policy(MODEL, str(tmp_path / name)) == BOLD

@@ -11,10 +11,7 @@ usé,réparer,fin,1,1500
 fin,,,,12
 """
 MEANING = (
-    {
-        ("usé", "wait"): {("usé", "3000"): "7/8", ("fin", "-5/2"): "1/8"},
-        ("usé", "réparer"): {("fin", "1500"): "1"},
-    },
+    {("usé", "wait"): {("usé", "3000"): "7/8", ("fin", "-5/2"): "1/8"}, ("usé", "réparer"): {("fin", "1500"): "1"}},
     {"fin": "12"},
     "cost",
 )
@@ -29,9 +26,7 @@ SAVED = {
     "title": "sep=,\nMy model; second try,,,,\n\n" + TABLE,
     "empty rows": TABLE.replace("\n", "\n,,,,\n\n"),
     "empty columns": "".join(f",{line},,\n" for line in TABLE.splitlines()),
-    "headings": TABLE.replace(
-        "state,action,next_state,probability,cost", "State, ACTION,Next State,Prob.,Cost ($)"
-    ),
+    "headings": TABLE.replace("state,action,next_state,probability,cost", "State, ACTION,Next State,Prob.,Cost ($)"),
     "notes": TABLE.replace("cost", "cost,notes").replace("1500", "1500,dear") + "# the end\n",
     "percentages": TABLE.replace("0.875", "87.5%").replace("0.125", "12.5 %"),
     "fractions": TABLE.replace("0.875", "'7/8").replace("0.125", "0 1/8").replace("-2.5", "-2 1/2"),
@@ -68,9 +63,7 @@ def test_a_table_with_no_actions_is_a_reward_process(load):
     assert row(model, "x", "step") == {("y", "2"): "1"}
 
 
-@pytest.mark.parametrize(
-    "date", ["02-Jan", "Jan-02", "1/2/2025", "2025-01-02", "01.02.2025", "2. Jan", "45659"]
-)
+@pytest.mark.parametrize("date", ["02-Jan", "Jan-02", "1/2/2025", "2025-01-02", "01.02.2025", "2. Jan", "45659"])
 def test_a_fraction_that_became_a_date(load, date):
     message = refusal(load, f"{HEADER}s,a,s,{date},0")
     assert f"line 2, state 's', action 'a': '{date}' looks like a date" in message

@@ -11,9 +11,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 PACKAGES = r"\usepackage{amsmath,booktabs,longtable,tikz}\usetikzlibrary{arrows.meta}"
-LATEX_FAULT = re.compile(
-    r"^(?:!.*(?:\n.*){0,3}|Overfull .*|Missing character.*|.*multiply defined.*)", re.MULTILINE
-)
+LATEX_FAULT = re.compile(r"^(?:!.*(?:\n.*){0,3}|Overfull .*|Missing character.*|.*multiply defined.*)", re.MULTILINE)
 
 
 def latex_faults(source, folder, name="notes"):
@@ -30,26 +28,18 @@ def latex_faults(source, folder, name="notes"):
 def as_one(documents):
     """Whole documents of one layout as a single file, which compiles much faster than they would apart."""
     preamble = documents[0].partition(r"\begin{document}")[0]
-    bodies = (
-        source.partition(r"\begin{document}")[2].rpartition(r"\end{document}")[0] for source in documents
-    )
-    return "\n".join(
-        [preamble, PACKAGES, r"\begin{document}", "\\clearpage\n".join(bodies), r"\end{document}"]
-    )
+    bodies = (source.partition(r"\begin{document}")[2].rpartition(r"\end{document}")[0] for source in documents)
+    return "\n".join([preamble, PACKAGES, r"\begin{document}", "\\clearpage\n".join(bodies), r"\end{document}"])
 
 
 def inside(documentclass, fragments):
     """A user's own file around fragments. `documentclass` is what follows that command: "[12pt]{article}"."""
-    return "\n".join(
-        [r"\documentclass" + documentclass, PACKAGES, r"\begin{document}", *fragments, r"\end{document}"]
-    )
+    return "\n".join([r"\documentclass" + documentclass, PACKAGES, r"\begin{document}", *fragments, r"\end{document}"])
 
 
 def maths_in(markdown):
     """Every formula, as (source, is it displayed). Code spans and escaped dollars are passed over."""
-    found = re.finditer(
-        r"\\.|(`+).+?\1|\$\$((?:\\.|[^\\$])+)\$\$|\$((?:\\.|[^\\$\n])+)\$|(\$)", markdown, re.DOTALL
-    )
+    found = re.finditer(r"\\.|(`+).+?\1|\$\$((?:\\.|[^\\$])+)\$\$|\$((?:\\.|[^\\$\n])+)\$|(\$)", markdown, re.DOTALL)
     return [(match[2] or match[3] or match[4], bool(match[2])) for match in found if any(match.groups()[1:])]
 
 
@@ -104,17 +94,13 @@ def chromium(folder, *arguments):
     options = ["--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update"]
     options += [f"--user-data-dir={Path(folder, 'profile')}", "--host-resolver-rules=MAP * ~NOTFOUND"]
     options += ["--no-sandbox"] if os.geteuid() == 0 else []
-    return subprocess.run(
-        ["chromium", *options, *arguments], capture_output=True, text=True, check=True
-    ).stdout
+    return subprocess.run(["chromium", *options, *arguments], capture_output=True, text=True, check=True).stdout
 
 
 def html_faults(pages, folder, widths=(390, 1000)):
     """Anything that overflows or must be scrolled sideways, any script or bad maths, and any request."""
     inspector = Path(folder, "inspector.html")
     data = json.dumps(list(pages)).replace("<", r"\u003c")
-    inspector.write_text(
-        INSPECTOR.replace("WIDTHS", str(list(widths))).replace("PAGES", data), encoding="utf-8"
-    )
+    inspector.write_text(INSPECTOR.replace("WIDTHS", str(list(widths))).replace("PAGES", data), encoding="utf-8")
     dom = chromium(folder, "--dump-dom", inspector.as_uri())
     return json.loads(unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))

@@ -9,21 +9,7 @@ from exactmdp.document.scene import Box, Label, Scene, Stroke
 GAMMA, PI = m.Symbol("γ"), m.Symbol("π")
 AWKWARD = [
     *["N", "lambda", "010", "low_fuel", "50%", "R&D", "café", r"\input{x}", "<b>", "#1", "$5$", "a|b", "{x"],
-    *[
-        "~^",
-        'say "no"',
-        "`tick`",
-        "a--b",
-        "[1]",
-        "*star*",
-        "Ωμέγα",
-        "中文",
-        "😀",
-        "wąż",
-        "(1,2)",
-        "it's",
-        "\\",
-    ],
+    *["~^", 'say "no"', "`tick`", "a--b", "[1]", "*star*", "Ωμέγα", "中文", "😀", "wąż", "(1,2)", "it's", "\\"],
     "bell\x07\x1b[31m",
     "W" * 70,
     "a_very_long_name_for_a_state_that_somebody_exported_from_a_database",
@@ -42,9 +28,7 @@ def v(state):
 
 def row(*parts):
     """Notation, with a symbol for each character of a str."""
-    return m.Row(
-        tuple(p for part in parts for p in (map(m.Symbol, part) if isinstance(part, str) else [part]))
-    )
+    return m.Row(tuple(p for part in parts for p in (map(m.Symbol, part) if isinstance(part, str) else [part])))
 
 
 def action(name):
@@ -76,8 +60,7 @@ def friendly():
     """A round of policy iteration on the machine-maintenance model."""
     value = m.Script(m.Symbol("V"), sup=PI)
     bellman = m.total(
-        row("c(s,a)"),
-        m.product(GAMMA, m.Over("sum", row("s′"), m.product(row("P(s′∣s,a)"), row(value, "(s′)")))),
+        row("c(s,a)"), m.product(GAMMA, m.Over("sum", row("s′"), m.product(row("P(s′∣s,a)"), row(value, "(s′)"))))
     )
     tops = [22320, 24190, 30126, 28014]
     x = [number(top, 1321) for top in tops]
@@ -115,9 +98,7 @@ def friendly():
     )
     first = backup(number(0), (number(7, 8), v(1)), (number(1, 16), v(2)), (number(1, 16), v(3)))
     elimination = [
-        b.Line(
-            m.equal(linear((10, 3)), m.total(number(60), linear((9, 0)))), m.equal(v(3), last), source="d"
-        ),
+        b.Line(m.equal(linear((10, 3)), m.total(number(60), linear((9, 0)))), m.equal(v(3), last), source="d"),
         b.Line(
             m.equal(linear((26, 1)), m.total(number(80), m.product(nine, third), m.product(nine, last))),
             m.equal(v(1), m.total(number(1250, 143), m.product(number(81, 143), v(0)))),
@@ -129,13 +110,9 @@ def friendly():
         for (terms, right), tag in zip(rows, ["a", "b", "c′", "d"], strict=True)
     ]
     solution = [m.equal(v(s), x[s]).then("≈", m.Num(f"{tops[s] / 1321:.3f}")) for s in range(4)]
-    root = m.Fraction(
-        m.total(number(10), m.Neg(m.product(number(2), m.Call("sqrt", (number(21),))))), number(3)
-    )
+    root = m.Fraction(m.total(number(10), m.Neg(m.product(number(2), m.Call("sqrt", (number(21),))))), number(3))
     policy = m.Call("", tuple(map(action, ["nothing", "nothing", "nothing", "replace"])))
-    formula = m.Fraction(
-        m.product(GAMMA, polynomial([23, 2])), m.product(polynomial([1, -1]), polynomial([16, -4, 1]))
-    )
+    formula = m.Fraction(m.product(GAMMA, polynomial([23, 2])), m.product(polynomial([1, -1]), polynomial([16, -4, 1])))
     method = [
         b.Paragraph([b.Emphasis("Improvement"), " prices the plan “take ", m.Symbol("a"), " once”:"]),
         b.Equations([b.Line(m.equal(row("Q(s,a)"), bellman), tag="1")]),
@@ -160,11 +137,7 @@ def friendly():
     return b.Document(
         "When should the machine be overhauled?",
         ["Policy iteration in exact arithmetic"],
-        [
-            b.Paragraph(
-                ["It is optimal to ", action("overhaul"), " in state 2 whenever ", threshold, "."], "Result."
-            )
-        ],
+        [b.Paragraph(["It is optimal to ", action("overhaul"), " in state 2 whenever ", threshold, "."], "Result.")],
         [
             b.Section(["The method"], method, given=True),
             b.Section(["First round: ", m.equal(m.Script(PI, number(0)), policy)], first_round),
@@ -185,10 +158,7 @@ def hostile(seed):
 
     def formula():
         return m.Fraction(
-            *(
-                polynomial([whole() * rng.choice([1, -1]) for _ in range(rng.choice([2, 4, 12]))])
-                for _ in "ab"
-            )
+            *(polynomial([whole() * rng.choice([1, -1]) for _ in range(rng.choice([2, 4, 12]))]) for _ in "ab")
         )
 
     def working():
@@ -204,8 +174,7 @@ def hostile(seed):
 
     def prose():
         bits = [
-            rng.choice([name, action(name), b.Code(name), b.Strong(name), b.Emphasis(name), v(name)])
-            for name in names
+            rng.choice([name, action(name), b.Code(name), b.Strong(name), b.Emphasis(name), v(name)]) for name in names
         ]
         return [part for bit in [*bits, chain()] for part in ("and then ", bit, ", ")]
 
@@ -234,16 +203,11 @@ def hostile(seed):
     )
     worked = b.Table(
         [["s"], ["a"], [row("Q(s,a)")], []],
-        [
-            [[[name], [action(other)], [chain()], ["← max: keep"]] for other in names[:2]]
-            for name in names[:2]
-        ],
+        [[[[name], [action(other)], [chain()], ["← max: keep"]] for other in names[:2]] for name in names[:2]],
         "ll=l",
         keys=2,
     )
-    long = b.Table(
-        [["k"], ["value"]], [[[[str(k)], [m.equal(v(k), number(k, 97))]] for k in range(60)]], "r="
-    )
+    long = b.Table([["k"], ["value"]], [[[[str(k)], [m.equal(v(k), number(k, 97))]] for k in range(60)]], "r=")
     title = ["Round ", m.Call("", tuple(map(action, names)))]
     blocks = [b.Paragraph(prose(), names[0]), lines(), b.System(system), wide, b.Paragraph(["Then:"]), worked]
     blocks += [b.Results([m.equal(v(name), rng.choice([fraction, formula])()) for name in names]), picture()]
@@ -254,9 +218,5 @@ def hostile(seed):
 def hollow():
     """Blocks with nothing in them."""
     empty = [b.Equations([]), b.System([]), b.Results([]), b.Table([["a"]], [], "l"), b.Paragraph([])]
-    nameless = [
-        b.Table([[]], [[[[]]]], "l"),
-        b.Equations([b.Line(m.Chain(m.Name("")))]),
-        b.Figure(lambda: None),
-    ]
+    nameless = [b.Table([[]], [[[[]]]], "l"), b.Equations([b.Line(m.Chain(m.Name("")))]), b.Figure(lambda: None)]
     return b.Document("", (), empty, [b.Section([], []), b.Section(["Nothing"], empty + nameless)])

@@ -30,8 +30,7 @@ def exact(value):
         case Formula(names=names):
             above, below = (
                 sympy.Poly.from_dict(
-                    {tuple(map(int, powers)): int(factor) for powers, factor in part.terms()},
-                    *map(sympy.Symbol, names),
+                    {tuple(map(int, powers)): int(factor) for powers, factor in part.terms()}, *map(sympy.Symbol, names)
                 ).as_expr()
                 for part in (value.numerator, value.denominator)
             )

@@ -42,14 +42,10 @@ def test_documents_compile_and_fit(layout, tmp_path):
     ],
 )
 def test_fragments_fit_a_users_file_and_leave_no_trace(documentclass, layout, tmp_path):
-    state = (
-        r"\typeout{state \the\parindent\the\parskip\the\tolerance\arraystretch\thetable\thesection\the\font}"
-    )
+    state = r"\typeout{state \the\parindent\the\parskip\the\tolerance\arraystretch\thetable\thesection\the\font}"
     fragments = [render(document, layout=layout, fragment=True) for document in [DOCUMENTS[0], *DOCUMENTS]]
     assert latex_faults(inside(documentclass, [state, *fragments, state]), tmp_path) == []
-    before, after = re.findall(
-        "^state .*", (tmp_path / "notes.log").read_text(errors="replace"), re.MULTILINE
-    )
+    before, after = re.findall("^state .*", (tmp_path / "notes.log").read_text(errors="replace"), re.MULTILINE)
     assert before == after
 
 
@@ -65,13 +61,9 @@ def test_a_fragment_states_the_packages_that_it_needs(tmp_path):
 @pytest.mark.parametrize("documentclass", ["{article}", "{beamer}"])
 def test_measured_widths_are_never_too_small(documentclass, tmp_path):
     latin = [chr(code) for code in [*range(33, 0x180), *range(0x391, 0x3CA), *range(0x2010, 0x2030)]]
-    texts = [
-        [kind(name)] for name in AWKWARD + latin for kind in (str, b.Strong, b.Emphasis, b.Code, action, v)
-    ]
+    texts = [[kind(name)] for name in AWKWARD + latin for kind in (str, b.Strong, b.Emphasis, b.Code, action, v)]
     texts += [
-        [wrap(row("x", glyph, "x"))]
-        for glyph in GLYPHS
-        for wrap in (row, m.Bold, lambda sub: m.Script(v(1), sup=sub))
+        [wrap(row("x", glyph, "x"))] for glyph in GLYPHS for wrap in (row, m.Bold, lambda sub: m.Script(v(1), sup=sub))
     ]
     texts += [
         [m.Fraction(polynomial([1, -20, 3]), number(7))],
@@ -79,9 +71,7 @@ def test_measured_widths_are_never_too_small(documentclass, tmp_path):
         [m.Call("max", (number(1, 2), v(1)))],
     ]
     runs = [LatexPrinter().prose(text) for text in texts]
-    boxes = [
-        rf"\setbox0\hbox to {width(run) + 0.1:.2f}em{{\hbox{{{in_text_mode(run)}}}\hfil}}" for run in runs
-    ]
+    boxes = [rf"\setbox0\hbox to {width(run) + 0.1:.2f}em{{\hbox{{{in_text_mode(run)}}}\hfil}}" for run in runs]
     faults = latex_faults(inside(documentclass, [r"\fontsize{10}{12}\selectfont", *boxes]), tmp_path)
     assert faults == []
 
@@ -98,10 +88,7 @@ def test_names_stay_text(tmp_path):
 @pytest.mark.parametrize("layout", ["article", "two-column", "beamer"])
 def test_a_long_table_repeats_its_header_on_every_page(layout, tmp_path):
     table = b.Table([["heading"]], [[[[f"row{k}"]] for k in range(130)]], "l")
-    assert (
-        latex_faults(render(b.Document("Long", (), [b.Paragraph(["See:"]), table]), layout=layout), tmp_path)
-        == []
-    )
+    assert latex_faults(render(b.Document("Long", (), [b.Paragraph(["See:"]), table]), layout=layout), tmp_path) == []
     pages = [page for page in text_of(tmp_path).split("\f") if "row" in page]
     assert len(pages) > 1
     assert all("heading" in page for page in pages)
@@ -128,9 +115,7 @@ def test_without_tex_the_error_says_what_to_install(monkeypatch, tmp_path):
 
 def test_a_long_formula_wraps_in_its_column():
     gap = m.Fraction(polynomial([10**8 + k for k in range(6)]), polynomial([1, -1]))
-    table = b.Table(
-        [["state"], ["action"], ["gap"], ["sign"]], [[[["low"], ["wait"], [gap], ["always"]]]], "llll", 2
-    )
+    table = b.Table([["state"], ["action"], ["gap"], ["sign"]], [[[["low"], ["wait"], [gap], ["always"]]]], "llll", 2)
     assert r"state & action & gap & sign \\" in render(b.Document("Gaps", (), [table]))
 
 

@@ -54,10 +54,7 @@ def trees(draw, depth=3):
 @settings(max_examples=max(300, settings().max_examples))
 @given(trees())
 def test_printed_maths_reads_back_as_the_same_value(expr):
-    point = {
-        sympy.Symbol(name): prime
-        for name, prime in [("gamma", 4), ("p", 19), ("q_1", 23), ("fee", 29), ("k", 2)]
-    }
+    point = {sympy.Symbol(name): prime for name, prime in [("gamma", 4), ("p", 19), ("q_1", 23), ("fee", 29), ("k", 2)]}
     try:
         expected = evaluate(expr).subs(point)
     except ValueError:  # the maximum of a division by zero

@@ -24,17 +24,9 @@ def test_every_line_fits_and_is_clean(width):
 
 @pytest.mark.parametrize("width", range(20, 70, 7))
 def test_breaking_loses_nothing(width):
-    chain = m.equal(
-        v(0), backup(number(-3), *((number(7**k, 11**k), v(k)) for k in range(1, 40))), number(1, 3)
-    )
-    for block in [
-        b.Equations([b.Line(chain)]),
-        b.Paragraph([chain]),
-        b.Table([[]], [[[[chain]]]], "=", keys=0),
-    ]:
-        assert re.sub("[ ↩]", "", "".join(lines_of(block, width=width))) == unicode_maths(chain).replace(
-            " ", ""
-        )
+    chain = m.equal(v(0), backup(number(-3), *((number(7**k, 11**k), v(k)) for k in range(1, 40))), number(1, 3))
+    for block in [b.Equations([b.Line(chain)]), b.Paragraph([chain]), b.Table([[]], [[[[chain]]]], "=", keys=0)]:
+        assert re.sub("[ ↩]", "", "".join(lines_of(block, width=width))) == unicode_maths(chain).replace(" ", "")
 
 
 def test_a_number_is_cut_only_when_no_line_holds_it():
@@ -48,10 +40,7 @@ def test_a_number_is_cut_only_when_no_line_holds_it():
 
 def test_a_long_sum_breaks_at_its_terms():
     line = b.Line(m.equal(v(0), backup(number(1), *((number(1, 4), v(k)) for k in range(4)))))
-    assert lines_of(b.Equations([line]), width=36) == [
-        "  v₀ = 1 + 9/10·(1/4·v₀ + 1/4·v₁",
-        "       + 1/4·v₂ + 1/4·v₃)",
-    ]
+    assert lines_of(b.Equations([line]), width=36) == ["  v₀ = 1 + 9/10·(1/4·v₀ + 1/4·v₁", "       + 1/4·v₂ + 1/4·v₃)"]
 
 
 def test_a_system_has_a_column_for_each_unknown():
@@ -73,10 +62,7 @@ def test_chains_in_a_table_line_up_at_their_ends():
 
 
 def test_an_exact_decimal_lines_up_with_rounded_ones():
-    chains = [
-        m.equal(v(0), number(5, 4), m.Num("1.25")),
-        m.equal(v(1), number(100, 3)).then("≈", m.Num("33.3")),
-    ]
+    chains = [m.equal(v(0), number(5, 4), m.Num("1.25")), m.equal(v(1), number(100, 3)).then("≈", m.Num("33.3"))]
     assert lines_of(b.Table([[]], [[[[chain]] for chain in chains]], "=", keys=0)) == [
         "  v₀ = 5/4   = 1.25",
         "  v₁ = 100/3 ≈ 33.3",

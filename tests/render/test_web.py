@@ -10,9 +10,7 @@ from tests.render.compiling import html_faults, markdown_faults
 from tests.render.documents import AWKWARD, friendly, hollow, hostile, picture, row, v
 from tests.render.test_latex import GLYPHS
 
-EVERY_SIGN = b.Document(
-    "Signs", (), [b.Paragraph([part]) for part in [*map(row, GLYPHS.strip()), *map(v, AWKWARD)]]
-)
+EVERY_SIGN = b.Document("Signs", (), [b.Paragraph([part]) for part in [*map(row, GLYPHS.strip()), *map(v, AWKWARD)]])
 DOCUMENTS = [friendly(), hollow(), EVERY_SIGN, *map(hostile, range(3))]
 NAMES = [*AWKWARD[:26], "1. one", "- dash", "# hash", "![a](b)", "&amp;", "a) b", "=", "~~gone~~"]
 

@@ -24,11 +24,7 @@ def explain(lesson: Lesson, answer: Iterates) -> Document:
             "{setting}, the best first decision is {}. The {greatest|least} {quantity}{unit} is:", first
         )
     else:
-        opening = (
-            say("we follow {}", policy_phrase(lesson))
-            if lesson.question.policy
-            else "there is nothing to choose"
-        )
+        opening = say("we follow {}", policy_phrase(lesson)) if lesson.question.policy else "there is nothing to choose"
         result = lesson.say("{setting}, {}. The {quantity}{unit} is:", opening)
     values = values_listing(lesson, lesson.of_sweep(last).v, answer.value, answer.best if decides else None)
     sections = []
@@ -41,9 +37,7 @@ def explain(lesson: Lesson, answer: Iterates) -> Document:
             Section(["Working backwards"], [*working, *sweeps.listing()]),
         ]
     if decides and last > 1 and (sections or lesson.style.steps):
-        sections.append(
-            _stage_policies(lesson, answer, [state for state in lesson.listed if state in lesson.choosing])
-        )
+        sections.append(_stage_policies(lesson, answer, [state for state in lesson.listed if state in lesson.choosing]))
     task = lesson.say(
         "{setting}, find {} {quantity}.", "the best decision at each stage, and its" if decides else "the"
     )
@@ -63,9 +57,7 @@ def _stage(lesson: Lesson, stage: Iterate, telling: Sequence[int]) -> list[Block
     comparison = Comparison(
         of.any_q,
         lambda state: stage.q(state, lesson.order),
-        lambda state, action: lesson.backup(
-            lesson.model.actions[state][action], seen_values(lesson, stage, state)
-        ),
+        lambda state, action: lesson.backup(lesson.model.actions[state][action], seen_values(lesson, stage, state)),
         stage.best(lesson.order),
     )
     opening = lesson.prompt(
@@ -82,11 +74,7 @@ def _stage(lesson: Lesson, stage: Iterate, telling: Sequence[int]) -> list[Block
 
 def _stage_policies(lesson: Lesson, answer: Iterates, states: Sequence[int]) -> Section:
     """A row for each run of stages that share their best actions, from the first decision to the last."""
-    stages = [
-        (stage.k, [lesson.order.best(*stage.scores(s)) for s in states])
-        for stage in answer.history()
-        if stage.k
-    ]
+    stages = [(stage.k, [lesson.order.best(*stage.scores(s)) for s in states]) for stage in answer.history() if stage.k]
     rows: list[list[Text]] = []
     for best, run in groupby(reversed(stages), key=lambda stage: stage[1]):
         first, *rest = (k for k, _ in run)
@@ -95,8 +83,5 @@ def _stage_policies(lesson: Lesson, answer: Iterates, states: Sequence[int]) -> 
     table = Table(
         [["to go"], *(say("in {}", lesson.state(state)) for state in states)], [rows], "r" + "l" * len(states)
     )
-    blocks: list[Block] = [
-        lesson.prompt("The best action can depend on the number of decisions to go:"),
-        table,
-    ]
+    blocks: list[Block] = [lesson.prompt("The best action can depend on the number of decisions to go:"), table]
     return Section(["The policy at each stage"], blocks if states else [])

@@ -5,20 +5,7 @@ from flint import fmpq
 from exactmdp.answers.iterates import Iterates
 from exactmdp.answers.stationary import Optimum
 from exactmdp.document.blocks import Block, Document, Equations, Line, Paragraph, Section, Text
-from exactmdp.document.maths import (
-    Call,
-    Chain,
-    Expr,
-    Fraction,
-    Known,
-    Neg,
-    Num,
-    Over,
-    Product,
-    Symbol,
-    equal,
-    total,
-)
+from exactmdp.document.maths import Call, Chain, Expr, Fraction, Known, Neg, Num, Over, Product, Symbol, equal, total
 from exactmdp.exact.formula import Unbounded, Value
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.numerals import WORKING_BITS
@@ -34,9 +21,7 @@ from exactmdp.explain.prose import counted, say, sentences
 
 def explain(lesson: Lesson, answer: Iterates) -> Document:
     return (
-        IteratePages(lesson, answer).document()
-        if lesson.question.horizon is None
-        else horizon.explain(lesson, answer)
+        IteratePages(lesson, answer).document() if lesson.question.horizon is None else horizon.explain(lesson, answer)
     )
 
 
@@ -53,10 +38,7 @@ class IteratePages:
         lesson, sections = self.lesson, []
         if lesson.steps != "none":
             sweeps = Sweeps(lesson, self.answer)
-            listing = [
-                *sweeps.listing(),
-                *([] if self.question.spans else convergence_plot(lesson, self.answer)),
-            ]
+            listing = [*sweeps.listing(), *([] if self.question.spans else convergence_plot(lesson, self.answer))]
             sections = [
                 model_section(lesson),
                 sweep_method(lesson),
@@ -64,16 +46,9 @@ class IteratePages:
                 Section(["The iterates"], listing),
             ]
             sections += [self._greedy(), self._distance()]
-        until = (
-            say(" until a sweep changes every value by less than {}", self._theta())
-            if self.question.theta
-            else ""
-        )
+        until = say(" until a sweep changes every value by less than {}", self._theta()) if self.question.theta else ""
         task = lesson.say(
-            "{setting}, carry out {}{}{}.",
-            "" if until else f"{counted(self.k, 'sweep')} of ",
-            self.method,
-            until,
+            "{setting}, carry out {}{}{}.", "" if until else f"{counted(self.k, 'sweep')} of ", self.method, until
         )
         return lesson.document(self.method[0].upper() + self.method[1:], task, self._summary(), sections)
 
@@ -86,14 +61,10 @@ class IteratePages:
 
     def _summary(self) -> list[Block]:
         lesson, answer, question, of = self.lesson, self.answer, self.question, self.of
-        done = say(
-            "{}{} of {}", counted(self.k, "sweep"), " in place" if question.in_place else "", self.method
-        )
+        done = say("{}{} of {}", counted(self.k, "sweep"), " in place" if question.in_place else "", self.method)
         whose = say(" for {}", policy_phrase(lesson)) if question.policy and lesson.choosing else ""
         parts = [
-            lesson.say(
-                "{setting}, {}{} {} the iterate {}.", done, whose, "gives" if self.k == 1 else "give", of.name
-            )
+            lesson.say("{setting}, {}{} {} the iterate {}.", done, whose, "gives" if self.k == 1 else "give", of.name)
         ]
         if question.theta:
             met = answer.change is not None and answer.change < question.theta
@@ -105,21 +76,14 @@ class IteratePages:
                 )
             )
         actions = answer.best if lesson.choosing and not question.spans else None
-        greedy = (
-            say("The best actions in {}", of.q_name)
-            if self.from_q
-            else say("The greedy actions for {}", of.name)
-        )
+        greedy = say("The best actions in {}", of.q_name) if self.from_q else say("The greedy actions for {}", of.name)
         chosen = (
             say("{} are {}.", greedy, in_words(lesson, actions) if lesson.is_small else "those below")
             if actions
             else ""
         )
         text = sentences(*parts, self._not_the_limit(), chosen, lesson.say("The values{unit} are:"))
-        blocks: list[Block] = [
-            Paragraph(text, "Result."),
-            *values_listing(lesson, of.v, answer.value, actions),
-        ]
+        blocks: list[Block] = [Paragraph(text, "Result."), *values_listing(lesson, of.v, answer.value, actions)]
         if self.k and lesson.choosing and lesson.listed and (question.of_q or lesson.style.steps == "none"):
             blocks += [
                 lesson.paragraph("They come from {}:", of.any_q),
@@ -141,38 +105,22 @@ class IteratePages:
             return say("It happens to equal {} exactly.", name)
         relation, shown = self.lesson.numerals.rounded(answer.distance)
         return say(
-            "It is not {}, from which it differs by up to {}{}.",
-            name,
-            "about " if relation == "≈" else "",
-            shown,
+            "It is not {}, from which it differs by up to {}{}.", name, "about " if relation == "≈" else "", shown
         )
 
     def _greedy(self) -> Section:
         lesson, answer, blocks = self.lesson, self.answer, list[Block]()
         if lesson.choosing and not self.question.spans and not self.from_q:
             ahead = answer.last.looking_ahead()
-            heading, working = (
-                lesson.general_backup(self.of.v(lesson.t)),
-                lookahead(lesson, answer.value, self.of.v),
-            )
+            heading, working = (lesson.general_backup(self.of.v(lesson.t)), lookahead(lesson, answer.value, self.of.v))
             comparison = Comparison(heading, lambda state: ahead.q(state, lesson.order), working, answer.best)
             blocks.append(
-                lesson.prompt(
-                    "Look one step ahead to {}, and pick the best action in each state:", self.of.name
-                )
+                lesson.prompt("Look one step ahead to {}, and pick the best action in each state:", self.of.name)
             )
             blocks += comparison_tables(lesson, comparison, lesson.choosing)
             if isinstance(answer.limit, Optimum) and not self.question.is_total:
-                wrong = [
-                    state
-                    for state in lesson.choosing
-                    if not {*answer.best[state]} <= {*answer.limit.best[state]}
-                ]
-                verdict = (
-                    "In {} a greedy action is not yet optimal."
-                    if wrong
-                    else "These actions are already optimal."
-                )
+                wrong = [state for state in lesson.choosing if not {*answer.best[state]} <= {*answer.limit.best[state]}]
+                verdict = "In {} a greedy action is not yet optimal." if wrong else "These actions are already optimal."
                 blocks.append(lesson.paragraph(verdict, lesson.states(wrong)))
         return Section(["The greedy policy"], blocks)
 
@@ -191,9 +139,7 @@ class IteratePages:
     def _bound(self, change: fmpq) -> list[Block]:
         lesson, bound, name = self.lesson, self.answer.error_bound, change_name(self.k)
         if bound is None:
-            return [
-                lesson.paragraph("With no discount, a small change in one sweep gives no bound on the error.")
-            ]
+            return [lesson.paragraph("With no discount, a small change in one sweep gives no bound on the error.")]
 
         def factor(gamma: Expr) -> Expr:
             return Fraction(gamma, total(Num("1"), Neg(gamma)))
@@ -202,8 +148,7 @@ class IteratePages:
         numbers = Product((factor(lesson.number(lesson.discount)), lesson.numerals.working(name, change)))
         chain = lesson.numerals.stated(general, bound, numbers, bits=WORKING_BITS)
         error = Known(
-            Over("max", lesson.s, Call("abs", (total(self.of.any_v, Neg(self.limit.any_v)),))),
-            self.answer.distance,
+            Over("max", lesson.s, Call("abs", (total(self.of.any_v, Neg(self.limit.any_v)),))), self.answer.distance
         )
         last_change = lesson.numerals.stated(Known(name, change), change, bits=WORKING_BITS)
         return [

@@ -29,8 +29,7 @@ def explain(lesson: Lesson, answer: Optimum) -> Document:
         ]
         sections = [model_section(lesson, lesson.model.policy_of(answer.plan)), _method(lesson)]
         sections += [
-            round_section(evaluator, n, each, stop if each is rounds[-1] else ())
-            for n, each in enumerate(rounds)
+            round_section(evaluator, n, each, stop if each is rounds[-1] else ()) for n, each in enumerate(rounds)
         ]
     task = lesson.say("{setting}, find an optimal policy and its {quantity} by policy iteration.")
     return lesson.document("Policy iteration", task, optimum_summary(lesson, answer), sections)
@@ -61,10 +60,7 @@ def _method(lesson: Lesson) -> Section:
         caveat = " With no discount this works where the run is sure to end; a run that never ends needs a closer look."
         blocks = [
             lesson.paragraph(
-                "{} {} finds the {quantity} {} from one linear equation per state:",
-                opening,
-                EVALUATION,
-                of.name,
+                "{} {} finds the {quantity} {} from one linear equation per state:", opening, EVALUATION, of.name
             ),
             bellman_equation(lesson),
             lesson.paragraph("{} prices the plan “take {a} once, then follow {pi}”,", IMPROVEMENT),
@@ -80,9 +76,7 @@ def _method(lesson: Lesson) -> Section:
 def _stop(lesson: Lesson, number: int, last: Round) -> list[Block]:
     name = lesson.policy(number)
     of = lesson.of_policy(name)
-    fixed = say(
-        "No action changes, so {} in every state", equal(of.any_v, lesson.best_over_actions(of.any_q))
-    )
+    fixed = say("No action changes, so {} in every state", equal(of.any_v, lesson.best_over_actions(of.any_q)))
     if lesson.question.is_total:
         from exactmdp.explain.parts.endless import ties_at_one
 
@@ -94,14 +88,8 @@ def _stop(lesson: Lesson, number: int, last: Round) -> list[Block]:
             *(fixed, Chain(lesson.gamma, (("<", Num("1")),)), lesson.optimal.name, name),
         )
         tied = ties_text(lesson, last.plan, last.best)
-        ties = (
-            say("It is not the only one: {}, and any choice among tied actions is optimal.", tied)
-            if tied
-            else []
-        )
-    unique = lesson.say(
-        "Each {maximum|minimum} is attained by one action only, so no other policy is optimal."
-    )
+        ties = say("It is not the only one: {}, and any choice among tied actions is optimal.", tied) if tied else []
+    unique = lesson.say("Each {maximum|minimum} is attained by one action only, so no other policy is optimal.")
     return [Paragraph(sentences(reason, ties or unique), "Stop.")]
 
 
@@ -114,5 +102,8 @@ def _average_stop(lesson: Lesson, number: int, last: Round) -> list[Block]:
         others = say("Another policy may have the same gain, if it differs only where its run does not stay.")
     else:
         others = say("There are no ties and every state recurs, so no other policy is optimal.")
-    stop = "No action changes, so the gain and bias solve the optimality equations: no policy has a better gain than {} anywhere. {}"
+    stop = (
+        "No action changes, so the gain and bias solve the optimality equations: no policy has a better gain than {} "
+        "anywhere. {}"
+    )
     return [lesson.paragraph(stop, lesson.policy(number), others, lead="Stop."), ergodicity(lesson)]

@@ -20,33 +20,24 @@ def model_document(model: Model, style: Style) -> Document:
         discount = lesson.say("The model names no discount factor, so {gamma} stays a symbol.")
     else:
         discount = say("The discount factor is {}.", equal(lesson.gamma, lesson.number(model.discount)))
-    defaults = [
-        equal(Name(name, "parameter"), lesson.number(value)) for name, value in model.parameters.items()
-    ]
+    defaults = [equal(Name(name, "parameter"), lesson.number(value)) for name, value in model.parameters.items()]
     facts = sentences(
         discount,
         say("Unless set otherwise, {}.", listed(defaults, most=len(defaults))) if defaults else "",
         _by_state(lesson, "The run starts with probability {}.", model.start_distribution),
-        _by_state(
-            lesson, "At the end of a horizon the value is {}, and 0 in any other state.", model.final_values
-        ),
+        _by_state(lesson, "At the end of a horizon the value is {}, and 0 in any other state.", model.final_values),
     )
     section = model_section(lesson, whole=True)
     sections = [section._replace(blocks=[*section.blocks, Paragraph(facts)])]
     if model.policies and lesson.listed:
         rows = [
-            [[lesson.state(s)], *(mix_text(lesson, each, s) for each in model.policies.values())]
-            for s in lesson.listed
+            [[lesson.state(s)], *(mix_text(lesson, each, s) for each in model.policies.values())] for s in lesson.listed
         ]
-        table = Table(
-            [[lesson.s], *([name] for name in model.policies)], [rows], "l" * (1 + len(model.policies))
-        )
+        table = Table([[lesson.s], *([name] for name in model.policies)], [rows], "l" * (1 + len(model.policies)))
         sections.append(Section(["Named policies"], [table]))
     return Document(style.title or model.name or "A Markov decision process", [], [], sections)
 
 
 def _by_state(lesson: Lesson, template: str, numbers: Mapping[int, Number]) -> Text:
-    entries = [
-        say("{} in {}", lesson.number(number), lesson.state(state)) for state, number in numbers.items()
-    ]
+    entries = [say("{} in {}", lesson.number(number), lesson.state(state)) for state, number in numbers.items()]
     return say(template, listed(entries, most=30)) if entries else []

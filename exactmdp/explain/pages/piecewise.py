@@ -29,9 +29,7 @@ def explain(lesson: Lesson, answer: Regions) -> Document:
             "Value iteration",
             f"{counted(last, 'sweep')} of value iteration {'gives' if last == 1 else 'give'}",
         )
-        opening = lesson.say(
-            "{setting}, {} the iterate {}, which is not {}.", sweeps, of.name, lesson.optimal.name
-        )
+        opening = lesson.say("{setting}, {} the iterate {}, which is not {}.", sweeps, of.name, lesson.optimal.name)
     else:
         method, opening = (
             "Backward induction",
@@ -62,16 +60,10 @@ def explain(lesson: Lesson, answer: Regions) -> Document:
 def _working(lesson: Lesson, points: Points, answer: Regions, last: int) -> list[Block]:
     blocks, known, worked = list[Block](), len(points.named), worked_sweeps(lesson, last)
     for k, regions in zip(worked, islice(answer.history(), 1, None), strict=False):
-        lead = (
-            f"Sweep {k}."
-            if lesson.question.horizon is None
-            else f"{counted(k, 'decision').capitalize()} to go."
-        )
+        lead = f"Sweep {k}." if lesson.question.horizon is None else f"{counted(k, 'decision').capitalize()} to go."
         blocks.append(
             lesson.prompt(
-                "Put {} into (1). The best action on each range gives:",
-                lesson.of_sweep(k - 1).name,
-                lead=lead,
+                "Put {} into (1). The best action on each range gives:", lesson.of_sweep(k - 1).name, lead=lead
             )
         )
         blocks += _pieces(lesson, points, regions, lesson.worked(), worked=True)
@@ -79,9 +71,7 @@ def _working(lesson: Lesson, points: Points, answer: Regions, last: int) -> list
     blocks += [*lesson.others_note, *_ends(points, known)]
     if answer.thresholds:
         irrational = [point for point in points.named if point.rational is None]
-        roots = map(
-            points.defined, irrational if len(irrational) <= MAX_ROOTS_DEFINED or lesson.style.steps else ()
-        )
+        roots = map(points.defined, irrational if len(irrational) <= MAX_ROOTS_DEFINED or lesson.style.steps else ())
         blocks += [
             Paragraph(sentences("A piece ends where two actions are worth the same.", *roots)),
             *definitions(points),
@@ -108,16 +98,9 @@ def _pieces(
                 if worked
                 else []
             )
-            chain = equal(
-                Known(lesson.of_sweep(iterate.k).v(state), value), *working, lesson.numerals.exact(value)
-            )
+            chain = equal(Known(lesson.of_sweep(iterate.k).v(state), value), *working, lesson.numerals.exact(value))
             found.append(
-                [
-                    [] if found else [lesson.state(state)],
-                    points.interval(span),
-                    lesson.actions(state, best),
-                    [chain],
-                ]
+                [[] if found else [lesson.state(state)], points.interval(span), lesson.actions(state, best), [chain]]
             )
         return found
 
@@ -130,6 +113,4 @@ def _pieces(
 
 def _ends(points: Points, known: int) -> list[Block]:
     new = points.named[known:]
-    return (
-        [Paragraph(["The ranges end at:"]), Results([points.stated(point) for point in new])] if new else []
-    )
+    return [Paragraph(["The ranges end at:"]), Results([points.stated(point) for point in new])] if new else []

@@ -25,23 +25,15 @@ class PolicyRange:
         self.name = lesson.gain if self.question.average else self.of.v
 
     def summary(self) -> list[Block]:
-        exceptions = [
-            exception(self.lesson, self.points, found, self.name) for found in exceptional_ends(self.answer)
-        ]
+        exceptions = [exception(self.lesson, self.points, found, self.name) for found in exceptional_ends(self.answer)]
         verdict, named = self._verdict(), listed(map(self.points.stated, self.points.named))
         text = sentences(*exceptions, verdict, say("Here {}.", named) if named else "")
         return [Paragraph(text)] if text else []
 
     def dependence(self) -> Section:
         lesson, span = self.lesson, self.question.span
-        blocks = (
-            []
-            if self.question.average
-            else checks(lesson, self.of, lesson.worked(), [(span, self.answer.value)])
-        )
-        blocks += symbol_plot(
-            lesson, self.points, self.name(lesson.s), [Stretch(span, self.answer.value)], self.ends
-        )
+        blocks = [] if self.question.average else checks(lesson, self.of, lesson.worked(), [(span, self.answer.value)])
+        blocks += symbol_plot(lesson, self.points, self.name(lesson.s), [Stretch(span, self.answer.value)], self.ends)
         return Section(say("The dependence on {}", self.points.letter), blocks if len(blocks) > 1 else [])
 
     def optimality(self) -> Section:
@@ -61,15 +53,11 @@ class PolicyRange:
                 if self.lesson.choosing
                 else []
             )
-        intervals = listed(
-            (self.points.interval(found.span, found.closed) for found in self.ranges), " and for "
-        )
+        intervals = listed((self.points.interval(found.span, found.closed) for found in self.ranges), " and for ")
         endings = (
             self._beaten(side, point, deviation)
             for found in self.ranges
-            for side, point, deviation in zip(
-                ("below", "above"), found.span, (found.before, found.after), strict=True
-            )
+            for side, point, deviation in zip(("below", "above"), found.span, (found.before, found.after), strict=True)
         )
         return sentences(say("The policy is optimal for {}.", intervals), *endings)
 

@@ -25,15 +25,9 @@ def explain(lesson: Lesson, answer: PolicyValue) -> Document:
         sections = [q_section(lesson, answer)]
     else:
         working = evaluation(Evaluator(lesson), policy, lesson.of_policy(lesson.pi), answer.worth)
-        values = Section(
-            ["The long run" if question.average else "The values"], [*working, *lesson.others_note]
-        )
+        values = Section(["The long run" if question.average else "The values"], [*working, *lesson.others_note])
         sections = [model_section(lesson), _method(lesson, policy), values, _q_values(lesson, answer, policy)]
-    if (
-        len(question.spans) == 1
-        and lesson.live
-        and (lesson.steps == "full" or len(lesson.live) <= BRIEF_STATES)
-    ):
+    if len(question.spans) == 1 and lesson.live and (lesson.steps == "full" or len(lesson.live) <= BRIEF_STATES):
         from exactmdp.explain.pages.policy_range import PolicyRange
 
         found = PolicyRange(lesson, answer)
@@ -53,18 +47,12 @@ def _method(lesson: Lesson, policy: Policy) -> Section:
         lesson.paragraph(
             "The {quantity} {} is the {payoff_word} of one step plus {}the expected value of the next state. "
             "That is one linear equation per state, the Bellman equation:",
-            *(
-                lesson.of_policy(lesson.pi).any_v,
-                "" if lesson.discount == 1 else lesson.say("{gamma} times "),
-            ),
+            *(lesson.of_policy(lesson.pi).any_v, "" if lesson.discount == 1 else lesson.say("{gamma} times ")),
         ),
         bellman_equation(lesson, is_stochastic(policy)),
     ]
     if lesson.choosing:
-        blocks += [
-            lesson.paragraph("Taking action {a} once and then following {pi} is worth"),
-            q_definition(lesson),
-        ]
+        blocks += [lesson.paragraph("Taking action {a} once and then following {pi} is worth"), q_definition(lesson)]
     return Section(["The method"], blocks, given=True)
 
 
@@ -75,24 +63,17 @@ def _q_values(lesson: Lesson, answer: PolicyValue, policy: Policy) -> Section:
 
     def weighted_back(state: int) -> Line:
         q, value = answer.q(state), answer.value(state)
-        terms = (
-            Product((lesson.number(p), numerals.working(of.q(state, a), q[a])))
-            for a, p in policy[state].items()
-        )
+        terms = (Product((lesson.number(p), numerals.working(of.q(state, a), q[a]))) for a, p in policy[state].items())
         return Line(numerals.stated(Known(of.v(state), value), value, total(*terms)))
 
     tables = comparison_tables(lesson, q_comparison(lesson, of.any_q, answer.worth), lesson.live)
     blocks: list[Block] = [lesson.prompt("Put the values into (2):"), *tables]
     mixed = [
-        s
-        for s in lesson.worked()
-        if len(policy[s]) > 1 and not any(isinstance(q, Unbounded) for q in answer.q(s))
+        s for s in lesson.worked() if len(policy[s]) > 1 and not any(isinstance(q, Unbounded) for q in answer.q(s))
     ]
     if mixed:
         blocks.append(
-            lesson.prompt(
-                "Weighted by the policy's probabilities, these give the values back:", lead="Check."
-            )
+            lesson.prompt("Weighted by the policy's probabilities, these give the values back:", lead="Check.")
         )
         blocks.append(Equations([weighted_back(state) for state in mixed]))
     elif not is_stochastic(policy):

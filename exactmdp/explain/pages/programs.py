@@ -17,20 +17,7 @@ from exactmdp.document.blocks import (
     SystemRow,
     Text,
 )
-from exactmdp.document.maths import (
-    Chain,
-    Expr,
-    Fraction,
-    Known,
-    Neg,
-    Num,
-    Over,
-    Product,
-    Row,
-    Symbol,
-    equal,
-    total,
-)
+from exactmdp.document.maths import Chain, Expr, Fraction, Known, Neg, Num, Over, Product, Row, Symbol, equal, total
 from exactmdp.exact.rational import ZERO
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.notation import fill
@@ -71,18 +58,13 @@ class ProgramPages:
 
     def variable(self, variable: Variable) -> Known:
         lesson, (state, action, transient) = self.lesson, variable
-        names = [
-            lesson.state(state),
-            *([lesson.action(state, action)] if lesson.model.actions[state] else []),
-        ]
+        names = [lesson.state(state), *([lesson.action(state, action)] if lesson.model.actions[state] else [])]
         return Known(applied(Y if transient else self.x, *names), self.answer.x.get(variable, ZERO))
 
     def _positive(self, transient: bool = False) -> list[Chain]:
         states = {*self.lesson.listed, *self.lesson.model.terminal}
         shown = (
-            (v, x)
-            for v, x in sorted(self.answer.x.items())
-            if x and v.transient == transient and v.state in states
+            (v, x) for v, x in sorted(self.answer.x.items()) if x and v.transient == transient and v.state in states
         )
         return [self.lesson.numerals.stated(self.variable(variable), x) for variable, x in shown]
 
@@ -93,9 +75,7 @@ class ProgramPages:
             if len(lesson.listed) == len(lesson.live)
             else "In these states its positive variables are:"
         )
-        opening = Paragraph(
-            sentences(say("The linear program has the optimum {}.", self.z), where if positive else "")
-        )
+        opening = Paragraph(sentences(say("The linear program has the optimum {}.", self.z), where if positive else ""))
         return [*optimum_summary(lesson, self.answer), opening, *([Results(positive)] if positive else [])]
 
     def _mass(self, letter: Expr) -> Expr:
@@ -111,20 +91,22 @@ class ProgramPages:
         lesson, arrivals, balance = self.lesson, applied(BETA, self.lesson.t), total(*self._net_flow(self.x))
         meaning = "Let {} be the long-run share of the steps at which action {a} is taken in state {s}."
         if not self.average:
-            meaning = "Let {} count the times that action {a} is taken in state {s}, in expectation and discounted, when the run starts from the distribution {}."
+            meaning = (
+                "Let {} count the times that action {a} is taken in state {s}, in expectation and discounted, when "
+                "the run starts from the distribution {}."
+            )
             rules = [equal(balance, arrivals)]
         elif self.answer.is_multichain:
-            meaning += " The long run of this model can depend on where it starts, so the start distribution {} is carried to the closed classes by a second set of variables, {}."
+            meaning += (
+                " The long run of this model can depend on where it starts, so the start distribution {} is carried "
+                "to the closed classes by a second set of variables, {}."
+            )
             rules = [equal(balance, Num("0")), equal(total(self._mass(self.x), *self._net_flow(Y)), arrivals)]
         else:
             rules = [equal(balance, Num("0")), equal(Over("sum", self.pair, self.any_x), Num("1"))]
         return [
-            lesson.paragraph(
-                meaning + " We {maximise|minimise}", self.any_x, BETA, applied(Y, lesson.s, lesson.a)
-            ),
-            Equations(
-                [Line(equal(Z, Over("sum", self.pair, Product((lesson.payoff(), self.any_x)))), tag="1")]
-            ),
+            lesson.paragraph(meaning + " We {maximise|minimise}", self.any_x, BETA, applied(Y, lesson.s, lesson.a)),
+            Equations([Line(equal(Z, Over("sum", self.pair, Product((lesson.payoff(), self.any_x)))), tag="1")]),
             lesson.paragraph("over variables that are at least 0, subject to a balance in every state {t}:"),
             Equations([Line(rule, tag=str(number)) for number, rule in enumerate(rules, 2)]),
             Paragraph(self._remarks()),
@@ -141,9 +123,7 @@ class ProgramPages:
         else:
             beta = say(
                 "We take {}.",
-                listed(
-                    equal(applied(BETA, lesson.argument(s)), lesson.number(p)) for s, p in start.items() if p
-                ),
+                listed(equal(applied(BETA, lesson.argument(s)), lesson.number(p)) for s, p in start.items() if p),
             )
         if self.average:
             redundant = "One balance equation is redundant, since it follows from the others."
@@ -153,12 +133,14 @@ class ProgramPages:
             )
         if ends:
             return lesson.say(
-                "{} A terminal state has no variable: its discounted value is added to the {payoff_word} of each action that can lead to it.",
+                "{} A terminal state has no variable: its discounted value is added to the {payoff_word} of each "
+                "action that can lead to it.",
                 beta,
             )
         mass = Fraction(Num("1"), total(Num("1"), Neg(lesson.gamma)))
         return say(
-            "{} The variables are not probabilities: adding up (2) shows that they sum to {}, so no constraint may ask that they sum to 1.",
+            "{} The variables are not probabilities: adding up (2) shows that they sum to {}, so no constraint may "
+            "ask that they sum to 1.",
             beta,
             mass,
         )
@@ -171,14 +153,10 @@ class ProgramPages:
         )
 
         def combination(coefficients: Mapping[int, fmpq]) -> list[Expr]:
-            return [
-                lesson.numerals.times(c, names[column]) for column, c in sorted(coefficients.items()) if c
-            ]
+            return [lesson.numerals.times(c, names[column]) for column, c in sorted(coefficients.items()) if c]
 
         states = range(len(lesson.model.states)) if self.average else lesson.live
-        notes = [say("(state {})", lesson.state(state)) for state in states] * (
-            2 if self.answer.is_multichain else 1
-        )
+        notes = [say("(state {})", lesson.state(state)) for state in states] * (2 if self.answer.is_multichain else 1)
         rows = [
             SystemRow(Chain(total(*combination(row)), (("=", lesson.number(right)),)), sorted(row), note=note)
             for place, (row, right, note) in enumerate(
@@ -198,19 +176,14 @@ class ProgramPages:
     def read_off(self) -> list[Block]:
         lesson, answer = self.lesson, self.answer
         rule = equal(
-            applied(lesson.pi, lesson.a, lesson.s, between="∣"),
-            Fraction(self.any_x, Over("sum", lesson.a, self.any_x)),
+            applied(lesson.pi, lesson.a, lesson.s, between="∣"), Fraction(self.any_x, Over("sum", lesson.a, self.any_x))
         )
-        visited = [
-            variable.state for variable, amount in answer.x.items() if amount and not variable.transient
-        ]
+        visited = [variable.state for variable, amount in answer.x.items() if amount and not variable.transient]
         unvisited = sorted({*lesson.live} - {*visited})
         single = "Each visited state has just one positive variable, so the policy is deterministic."
         text = sentences(
             say("Take each action in proportion to its variable, {}.", rule),
-            single
-            if len(set(visited)) == len(visited)
-            else "Where two are positive, either action alone will do.",
+            single if len(set(visited)) == len(visited) else "Where two are positive, either action alone will do.",
             say(
                 "No {} is positive in {}; there we take the best action given the others.",
                 self.x,

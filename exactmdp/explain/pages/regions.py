@@ -3,17 +3,7 @@
 from collections.abc import Sequence
 
 from exactmdp.answers.regions import Regions
-from exactmdp.document.blocks import (
-    Block,
-    Document,
-    Equations,
-    Line,
-    Paragraph,
-    Results,
-    Section,
-    Table,
-    Text,
-)
+from exactmdp.document.blocks import Block, Document, Equations, Line, Paragraph, Results, Section, Table, Text
 from exactmdp.document.maths import equal
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.pages import piecewise
@@ -38,9 +28,7 @@ def explain(lesson: Lesson, answer: Regions) -> Document:
     summary, sections = pages.summary(), [pages.formulas()]
     if lesson.steps != "none":
         sections = [model_section(lesson), pages.method(), pages.equations(), *sections, pages.thresholds()]
-    task = lesson.say(
-        "{setting}, find the optimal policy for {}.", pages.points.interval(lesson.question.span)
-    )
+    task = lesson.say("{setting}, find the optimal policy for {}.", pages.points.interval(lesson.question.span))
     return lesson.document("Optimal policies and thresholds", task, summary, sections)
 
 
@@ -49,22 +37,15 @@ class RegionPages(RegionList):
     def detailed(self) -> Sequence[int]:
         """The places of the regions that are worked: all of a few, or the first two and the last."""
         count = len(self.answer.regions)
-        return (
-            range(count)
-            if self.lesson.style.steps == "full" or count <= MAX_DETAILED_REGIONS
-            else [0, 1, count - 1]
-        )
+        return range(count) if self.lesson.style.steps == "full" or count <= MAX_DETAILED_REGIONS else [0, 1, count - 1]
 
     def method(self) -> Section:
         lesson, letter = self.lesson, self.points.letter
         if lesson.question.average:
             closing = lesson.paragraph(
-                "With {} left as a symbol these are formulas, and policy iteration compares them exactly.",
-                letter,
+                "With {} left as a symbol these are formulas, and policy iteration compares them exactly.", letter
             )
-            return Section(
-                ["The method"], [*long_run_definitions(lesson, stochastic=False), closing], given=True
-            )
+            return Section(["The method"], [*long_run_definitions(lesson, stochastic=False), closing], given=True)
         blocks: list[Block] = [
             lesson.paragraph(
                 "The {quantity} {} of a policy {pi} solves one linear equation per state,",
@@ -84,30 +65,22 @@ class RegionPages(RegionList):
             region, name = self.answer.regions[place], self.name(place)
             if not isinstance(region.worth, Total) or not region.worth.chain.classes:
                 policy = lesson.model.policy_of(region.plan)
-                blocks.append(
-                    lesson.paragraph("Take the policy {}.", equal(name, lesson.choices(region.plan)))
-                )
+                blocks.append(lesson.paragraph("Take the policy {}.", equal(name, lesson.choices(region.plan))))
                 blocks += evaluation(evaluator, policy, lesson.of_policy(name), region.worth)
         return Section(["The equations"], blocks)
 
     def formulas(self) -> Section:
         lesson, regions, average = self.lesson, self.answer.regions, self.lesson.question.average
         changing = sorted(
-            lesson.listed,
-            key=lambda s: len({regions[place].value(s) for place in self.detailed}),
-            reverse=True,
+            lesson.listed, key=lambda s: len({regions[place].value(s) for place in self.detailed}), reverse=True
         )
         states = lesson.listed if lesson.style.steps == "none" else lesson.worked(changing)
         blocks = self._of_one_state(*states) if len(states) == 1 else self._by_policy(states)
         if len(self.detailed) < len(regions) or (len(states) < len(lesson.live) and not lesson.style.states):
             blocks.append(lesson.paragraph("{`--steps full`} and {`--format json`} give the other formulas."))
         if lesson.steps != "none" and not average:
-            blocks += checks(
-                lesson, lesson.optimal, states, [(region.span, region.value) for region in regions]
-            )
-        title = say(
-            "The {} as a function of {}", "gain" if average else lesson.payoff_word, self.points.letter
-        )
+            blocks += checks(lesson, lesson.optimal, states, [(region.span, region.value) for region in regions])
+        title = say("The {} as a function of {}", "gain" if average else lesson.payoff_word, self.points.letter)
         return Section(title, blocks if states else [])
 
     def _by_policy(self, states: Sequence[int]) -> list[Block]:
@@ -122,14 +95,10 @@ class RegionPages(RegionList):
             entries = [(name(state), regions[first].value(state)) for state in states]
             where = listed((self.interval(regions[place]) for place in (first, *rest)), " and for ")
             blocks.append(
-                lesson.paragraph(
-                    "For {}, {} {}:", where, self.name(first), "has the gain" if average else "is worth"
-                )
+                lesson.paragraph("For {}, {} {}:", where, self.name(first), "has the gain" if average else "is worth")
             )
             blocks.append(
-                Equations(
-                    [Line(chain) for chain in self.points.abbreviations.stated(entries, self.numbers[first])]
-                )
+                Equations([Line(chain) for chain in self.points.abbreviations.stated(entries, self.numbers[first])])
             )
         return blocks
 
@@ -138,35 +107,23 @@ class RegionPages(RegionList):
         for place in self.detailed:
             region = self.answer.regions[place]
             abbreviations.name_denominators([region.value(state)], self.numbers[place])
-            rows.append(
-                [self.interval(region), [self.name(place)], [abbreviations.show(region.value(state))]]
-            )
+            rows.append([self.interval(region), [self.name(place)], [abbreviations.show(region.value(state))]])
         name = lesson.gain(state) if lesson.question.average else lesson.optimal.v(state)
         table = Table([["range"], ["policy"], [name]], [[row] for row in rows], "lll", keys=2)
-        opening = lesson.paragraph(
-            "In state {}, the optimal policy of each range gives:", lesson.state(state)
-        )
+        opening = lesson.paragraph("In state {}, the optimal policy of each range gives:", lesson.state(state))
         return [opening, table, *definitions(self.points)]
 
     def thresholds(self) -> Section:
         lesson, answer, points = self.lesson, self.answer, self.points
         at_thresholds = self._at_thresholds()
         gaps = Gaps(lesson, points)
-        for number in (
-            () if lesson.question.average else dict.fromkeys(self.numbers[place] for place in self.detailed)
-        ):
+        for number in () if lesson.question.average else dict.fromkeys(self.numbers[place] for place in self.detailed):
             own = [region for region, its in zip(answer.regions, self.numbers, strict=True) if its == number]
             ends = [end for region in own for end in region.span if end and end in answer.thresholds]
             gaps.add(lesson.model.policy_of(own[0].plan), own[0].worth, own[0].order, ends, number)
-        blocks = [
-            *gaps.blocks(),
-            *definitions(points),
-            *([Paragraph(at_thresholds)] if at_thresholds else []),
-        ]
+        blocks = [*gaps.blocks(), *definitions(points), *([Paragraph(at_thresholds)] if at_thresholds else [])]
         touches = (
-            self.special(region, found)
-            for region, found in answer.special_points
-            if answer.holds_at(region, found)
+            self.special(region, found) for region, found in answer.special_points if answer.holds_at(region, found)
         )
         if text := sentences(*touches):
             blocks.append(Paragraph(sentences(text, "A tie at a single point is not a switch.")))
@@ -174,13 +131,10 @@ class RegionPages(RegionList):
             blocks.append(Results(late))
         name = lesson.gain(lesson.s) if lesson.question.average else lesson.optimal.any_v
         stretches = [
-            Stretch(region.span, region.value, [self.name(place)])
-            for place, region in enumerate(answer.regions)
+            Stretch(region.span, region.value, [self.name(place)]) for place, region in enumerate(answer.regions)
         ]
         blocks += symbol_plot(lesson, points, name, stretches, answer.thresholds)
-        return Section(
-            say("Which policy is optimal for which {}?", points.letter), blocks if lesson.choosing else []
-        )
+        return Section(say("Which policy is optimal for which {}?", points.letter), blocks if lesson.choosing else [])
 
     def _at_thresholds(self) -> Text:
         """What each irrational threshold is a root of, and who is optimal there."""
@@ -202,9 +156,7 @@ class RegionPages(RegionList):
             return sentences(*roots, "At each threshold the policies on both sides are optimal.")
         verdicts = {2: "At {} both {} and {} are optimal.", 1: "At {} itself, the formulas of {} hold."}
         who = (
-            say(verdicts[len(names)], self.points.show(found.point), *names)
-            if names
-            else self.special(region, found)
+            say(verdicts[len(names)], self.points.show(found.point), *names) if names else self.special(region, found)
             for names, region, found in zip(holding, answer.regions, answer.at_thresholds, strict=False)
         )
         return sentences(*roots, *who)

@@ -30,9 +30,7 @@ G, B = Symbol("G"), Symbol("B")
 
 def explain(lesson: Lesson, answer: Series) -> Document:
     value = answer.value(0)
-    head, tail = (
-        listed(map(lesson.number, rewards), ", ", most=60) for rewards in (answer.head, answer.tail)
-    )
+    head, tail = (listed(map(lesson.number, rewards), ", ", most=60) for rewards in (answer.head, answer.tail))
     rewards = listed(filter(None, [head, tail and say("{} repeated for ever", tail)]), ", followed by ")
     summary: list[Block] = [
         lesson.paragraph("{setting}, the return of the rewards {} is:", rewards, lead="Result."),
@@ -52,24 +50,16 @@ def _working(lesson: Lesson, answer: Series) -> list[Block]:
 
     def power(base: Expr, exponent: int) -> Expr:
         return (
-            Num("1")
-            if not exponent or base == Num("1")
-            else base
-            if exponent == 1
-            else Power(base, Num(str(exponent)))
+            Num("1") if not exponent or base == Num("1") else base if exponent == 1 else Power(base, Num(str(exponent)))
         )
 
     def discounted(base: Expr, rewards: Sequence[Expr]) -> list[Expr]:
-        return [
-            r if power(base, t) == Num("1") else Product((power(base, t), r)) for t, r in enumerate(rewards)
-        ]
+        return [r if power(base, t) == Num("1") else Product((power(base, t), r)) for t, r in enumerate(rewards)]
 
     def terms(rewards: Sequence[fmpq]) -> list[Expr]:
         return discounted(gamma, [lesson.number(reward) for reward in rewards])
 
-    general = total(
-        *discounted(lesson.gamma, [Script(Symbol("r"), Num(str(t))) for t in range(3)]), Symbol("…")
-    )
+    general = total(*discounted(lesson.gamma, [Script(Symbol("r"), Num(str(t))) for t in range(3)]), Symbol("…"))
     blocks: list[Block] = [
         lesson.prompt("Each reward is discounted once for every step that it lies ahead:"),
         Equations([Line(equal(G, general), tag="1")]),
@@ -92,8 +82,6 @@ def _working(lesson: Lesson, answer: Series) -> list[Block]:
         *blocks,
         lesson.prompt("One turn of the repeating rewards, seen from its own start, is worth"),
         Equations([Line(stated(turn, turn_value, total(*terms(answer.tail))))]),
-        lesson.prompt(
-            "Each turn is worth {} times the one before, so the turns form a geometric series:", ratio
-        ),
+        lesson.prompt("Each turn is worth {} times the one before, so the turns form a geometric series:", ratio),
         Equations([Line(stated(Known(G, value), value, total(*terms(answer.head), geometric)))]),
     ]

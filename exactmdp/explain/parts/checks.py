@@ -25,10 +25,7 @@ def checks(
 
     def at(point: fmpq, scale: Number = ONE) -> list[Value]:
         value = next(value for span, value in formulas if span.holds(point))
-        return [
-            v if isinstance(v := value(s), Unbounded) else substitute(v * scale, {name: point})
-            for s in states
-        ]
+        return [v if isinstance(v := value(s), Unbounded) else substitute(v * scale, {name: point}) for s in states]
 
     # Each check is a sentence, the heading of its column, and the column.
     found: list[tuple[Text, Text, list[Value]]] = []
@@ -36,20 +33,12 @@ def checks(
     if name == GAMMA and start == ZERO:
         zero = equal(letter, Num("0"))
         found.append(
-            (
-                lesson.say("At {} only the immediate {payoff_word}s remain.", zero),
-                say("at {}", zero),
-                at(ZERO),
-            )
+            (lesson.say("At {} only the immediate {payoff_word}s remain.", zero), say("at {}", zero), at(ZERO))
         )
     if own is not None and lesson.question.span.holds(own) and not any(own in span for span, _ in formulas):
         given = equal(letter, lesson.number(own))
         found.append(
-            (
-                say("At the model's own {} the formulas give the numeric solution.", given),
-                say("at {}", given),
-                at(own),
-            )
+            (say("At the model's own {} the formulas give the numeric solution.", given), say("at {}", given), at(own))
         )
     if name == GAMMA and end == ONE:
         limit = Row((letter, Symbol("→"), Num("1")))
@@ -65,10 +54,7 @@ def checks(
         return []
     texts, headings, columns = zip(*found, strict=True)
     rows: list[list[Text]] = [
-        [
-            [lesson.state(state)],
-            *([lesson.numerals.alone(column[place], bits=WORKING_BITS)] for column in columns),
-        ]
+        [[lesson.state(state)], *([lesson.numerals.alone(column[place], bits=WORKING_BITS)] for column in columns)]
         for place, state in enumerate(states)
     ]
     return [

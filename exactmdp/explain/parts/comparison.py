@@ -39,9 +39,7 @@ def operands(
     """What a state's backups put in for each successor: its value, or its name if any value is too long to read."""
     needed = {t: value(t) for action in lesson.model.actions[state] for t in action.successors}
     short = all(map(numerals.is_readable, needed.values()))
-    return lambda t: (
-        numerals.exact(needed[t]) if short or t in lesson.model.terminal else Known(name(t), needed[t])
-    )
+    return lambda t: numerals.exact(needed[t]) if short or t in lesson.model.terminal else Known(name(t), needed[t])
 
 
 def lookahead(lesson: Lesson, value: Values, name: Callable[[int], Expr]) -> Working:
@@ -72,9 +70,7 @@ def comparison_tables(
     blocks: list[Block] = [worked_table(lesson, comparison, worked)] if worked else []
     if {*tabulated} - {*worked}:
         where = "every state" if len(tabulated) == len(states) else "the first states"
-        blocks.append(
-            lesson.prompt("The same in {}{}:", where, ", with the best in bold" if comparison.best else "")
-        )
+        blocks.append(lesson.prompt("The same in {}{}:", where, ", with the best in bold" if comparison.best else ""))
         blocks.append(score_table(lesson, comparison, tabulated))
     return blocks
 
@@ -114,11 +110,7 @@ def _verdict(lesson: Lesson, comparison: Comparison, state: int, action: int) ->
         return lesson.say("← tie" if len(winners) > 1 else "← {max|min}")
     if comparison.current[state] == action:
         return ["← keep"]
-    return (
-        ["← ", Strong("switch")]
-        if comparison.current[state] not in winners and action == winners[0]
-        else ["← tie"]
-    )
+    return ["← ", Strong("switch")] if comparison.current[state] not in winners and action == winners[0] else ["← tie"]
 
 
 def score_table(lesson: Lesson, comparison: Comparison, states: Sequence[int]) -> Table:
@@ -133,9 +125,7 @@ def score_table(lesson: Lesson, comparison: Comparison, states: Sequence[int]) -
     def cells(state: int) -> dict[str, Text]:
         own, winners = numerals._replace(places=places).separating(scores[state]), comparison.winners(state)
         shown = (own.cell(score) for score in scores[state])
-        return {
-            actions[state][a].name: [_bold(cell) if a in winners else cell] for a, cell in enumerate(shown)
-        }
+        return {actions[state][a].name: [_bold(cell) if a in winners else cell] for a, cell in enumerate(shown)}
 
     def decision(state: int) -> list[Text]:
         if comparison.current is None:
@@ -151,10 +141,7 @@ def score_table(lesson: Lesson, comparison: Comparison, states: Sequence[int]) -
 
     def down(state: int) -> list[list[Text]]:
         first, *rest = ([[Name(name, "action")], cell] for name, cell in cells(state).items())
-        return [
-            [[lesson.state(state)], *first, *decision(state)],
-            *([[], *row, *[[]] * remarks] for row in rest),
-        ]
+        return [[[lesson.state(state)], *first, *decision(state)], *([[], *row, *[[]] * remarks] for row in rest)]
 
     if len(names) <= MAX_ACTION_COLUMNS:
         header: list[Text] = [[lesson.s], *([Name(name, "action")] for name in names), *[[]] * remarks]

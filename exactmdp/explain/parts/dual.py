@@ -19,19 +19,13 @@ def dual(lesson: Lesson, answer: LinearProgram) -> list[Block]:
 
     def own(state: Which) -> Expr:
         return (
-            lesson.bias(state)
-            if average
-            else values.shown(state)
-            if isinstance(state, int)
-            else lesson.unknown(state)
+            lesson.bias(state) if average else values.shown(state) if isinstance(state, int) else lesson.unknown(state)
         )
 
     def left(state: Which) -> Expr:
         return total(lesson.gain(state) if multichain else one_gain, own(state)) if average else own(state)
 
-    objective = (
-        one_gain if average and not multichain else Over("sum", s, Product((applied(BETA, s), value(s))))
-    )
+    objective = one_gain if average and not multichain else Over("sum", s, Product((applied(BETA, s), value(s))))
     rules = [Chain(left(s), ((bound, lesson.general_backup(own(t))),))]
     rules += [Chain(lesson.gain(s), ((bound, lesson.expectation(lesson.gain(t))),))] if multichain else []
     written = [
@@ -41,16 +35,14 @@ def dual(lesson: Lesson, answer: LinearProgram) -> list[Block]:
     ]
     blocks: list[Block] = [
         lesson.prompt(
-            "The dual has a variable for each constraint. It {minimises|maximises} {} subject to, for every state and action,",
+            "The dual has a variable for each constraint. It {minimises|maximises} {} subject to, for every state "
+            "and action,",
             objective,
         ),
         Equations([Line(rule) for rule in rules]),
     ]
     if written:
-        blocks += [
-            lesson.prompt("With the numbers put in{}:", ", the first of these" * multichain),
-            Equations(written),
-        ]
+        blocks += [lesson.prompt("With the numbers put in{}:", ", the first of these" * multichain), Equations(written)]
     terms = (
         Product((lesson.number(p), lesson.numerals.working(value(state), answer.value(state))))
         for state, p in answer.start.items()
@@ -60,8 +52,7 @@ def dual(lesson: Lesson, answer: LinearProgram) -> list[Block]:
     return [
         *blocks,
         lesson.paragraph(
-            "Its solution is {}, and it has the same optimum:",
-            "the optimal gain" if average else lesson.optimal.name,
+            "Its solution is {}, and it has the same optimum:", "the optimal gain" if average else lesson.optimal.name
         ),
         Equations([Line(lesson.numerals.stated(Known(Z, answer.objective), answer.objective, *working))]),
     ]

@@ -43,15 +43,11 @@ def _fate(lesson: Lesson, worth: Total, closed: Sequence[int]) -> Text:
     value = worth.value(closed[0], lesson.order)
     if isinstance(value, Unbounded) and value in INFINITIES:
         rate, mean = lesson.numerals.alone(worth.gain(closed[0])), "" if len(closed) == 1 else " on average"
-        return lesson.say(
-            "which {pays|costs} {} a step{}, so the total there is {}", rate, mean, INFINITIES[value][1]
-        )
+        return lesson.say("which {pays|costs} {} a step{}, so the total there is {}", rate, mean, INFINITIES[value][1])
     if _is_free(worth, closed):
         return lesson.say("which {pays|costs} nothing, so the total there is 0")
     if value is Unbounded.NO_LIMIT:
-        return lesson.say(
-            "whose {payoff_word}s cancel on each turn, so the sum there oscillates and has no limit"
-        )
+        return lesson.say("whose {payoff_word}s cancel on each turn, so the sum there oscillates and has no limit")
     return lesson.say("whose {payoff_word}s average 0, so the sum there settles")
 
 
@@ -65,10 +61,7 @@ def _payoffs_cancel(worth: Total) -> bool:
     if not all(chain.gain[closed[0]] or _is_free(worth, closed) for closed in chain.classes):
         return True
     return any(
-        chain.gain[t]
-        for state, successors in enumerate(chain.graph)
-        if not chain.gain[state]
-        for t in successors
+        chain.gain[t] for state, successors in enumerate(chain.graph) if not chain.gain[state] for t in successors
     )
 
 
@@ -81,9 +74,7 @@ def endless_evaluation(evaluator: Evaluator, policy: Policy, of: Functions, wort
 
     if _payoffs_cancel(worth):
         return [
-            lesson.paragraph(
-                "{} Here (1) does not fix the values, so we look at the long run.", loops, lead=lead
-            ),
+            lesson.paragraph("{} Here (1) does not fix the values, so we look at the long run.", loops, lead=lead),
             *definitions(lesson, is_stochastic(policy)),
             *LongRun(lesson, policy, worth).blocks(),
             lesson.paragraph(
@@ -112,20 +103,15 @@ def ties_at_one(lesson: Lesson, last: Round) -> Text:
     if not (ties := ties_text(lesson, last.plan, best)):
         return []
     if not (staying := actions_that_stay(process.choices, dict(enumerate(best)))):
-        return say(
-            "It is not the only one: {}, and every policy of tied actions is sure to end, and optimal.", ties
-        )
+        return say("It is not the only one: {}, and every policy of tied actions is sure to end, and optimal.", ties)
     plan = [next((a for a in staying.get(s, ()) if a != taken), taken) for s, taken in enumerate(last.plan)]
     other = Total(process, process.following(plan))
     for state, number in other.chain.class_of.items():
-        if plan[state] != last.plan[state] and (worse := other.value(state, order)) != last.worth.value(
-            state, order
-        ):
+        if plan[state] != last.plan[state] and (worse := other.value(state, order)) != last.worth.value(state, order):
             return say(
-                "For one step, {}. A tie is not enough, though: with {} the run can stay for ever in {}, and the total there {}.",
+                "For one step, {}. A tie is not enough, though: with {} the run can stay for ever in {}, and the "
+                "total there {}.",
                 *(ties, lesson.moves(plan, [state]), loop_name(lesson, other, other.chain.classes[number])),
                 "has no limit" if worse is Unbounded.NO_LIMIT else say("is {}", lesson.number(worse)),
             )
-    return say(
-        "For one step, {}. A policy of tied actions need not attain the values if its run never ends.", ties
-    )
+    return say("For one step, {}. A policy of tied actions need not attain the values if its run never ends.", ties)

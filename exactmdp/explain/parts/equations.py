@@ -24,9 +24,7 @@ class Linear(NamedTuple):
             constant += coefficient * inner.constant
             for other, factor in inner.terms.items():
                 terms[other] = terms.get(other, ZERO) + coefficient * factor
-        return Linear(
-            constant, {unknown: coefficient for unknown, coefficient in sorted(terms.items()) if coefficient}
-        )
+        return Linear(constant, {unknown: coefficient for unknown, coefficient in sorted(terms.items()) if coefficient})
 
     def reduced(self, solved: Mapping[int, Linear]) -> Linear:
         """Substituted until no solved unknown is left."""
@@ -62,11 +60,7 @@ class Unknowns:
     """An unknown for each of `states`. Any other state has its value put in."""
 
     def __init__(
-        self,
-        numerals: Numerals,
-        states: Iterable[int],
-        name: Callable[[int], Expr],
-        value: Callable[[int], Value],
+        self, numerals: Numerals, states: Iterable[int], name: Callable[[int], Expr], value: Callable[[int], Value]
     ) -> None:
         self.numerals, self.states, self._name, self._value = numerals, dict.fromkeys(states), name, value
 
@@ -82,9 +76,7 @@ class Unknowns:
     def entries(self, states: Iterable[int] = ()) -> list[tuple[Expr, Value]]:
         return [(self._name(state), self.value(state)) for state in states or self.states]
 
-    def equation(
-        self, owner: int, written: Chain, constant: Number, weights: Mapping[int, Number]
-    ) -> Equation:
+    def equation(self, owner: int, written: Chain, constant: Number, weights: Mapping[int, Number]) -> Equation:
         """The equation  x[owner] = constant + Σ weight·x."""
         settled = {state: Linear(self.value(state), {}) for state in weights if state not in self.states}
         terms = {state: -weight for state, weight in weights.items()}

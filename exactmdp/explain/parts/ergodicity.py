@@ -17,9 +17,7 @@ def ergodicity(lesson: Lesson) -> Paragraph:
     plan, start, avoided = found
     if start in lesson.model.terminal:
         return lesson.paragraph(
-            "No policy's chain is irreducible, since the run never leaves state {}.",
-            lesson.state(start),
-            lead=LEAD,
+            "No policy's chain is irreducible, since the run never leaves state {}.", lesson.state(start), lead=LEAD
         )
     reached = distances([[t for t, _ in row.terms] for row in process.following(plan)], [start])
     return lesson.paragraph(

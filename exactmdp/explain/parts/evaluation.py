@@ -39,9 +39,7 @@ def q_definition(voice: Voice) -> Equations:
     return Equations([Line(equal(of.any_q, voice.general_backup(of.v(voice.t))), tag="2")])
 
 
-def mixed_backup(
-    voice: Voice, state: int, mix: Mapping[int, Number], value_of: Callable[[int], Expr]
-) -> Expr:
+def mixed_backup(voice: Voice, state: int, mix: Mapping[int, Number], value_of: Callable[[int], Expr]) -> Expr:
     """One backup, or for a stochastic policy each action's backup weighted by its probability."""
     backups = {action: voice.backup(voice.model.actions[state][action], value_of) for action in mix}
     if len(mix) == 1:
@@ -67,9 +65,7 @@ class Evaluator:
             equation = self._equation(state, policy, unknowns)
             is_new = state not in before or before[state].zero != equation.zero
             self._versions[state] += is_new
-            self._stated[state] = equation._replace(
-                tag=tag_of(lesson.live.index(state), self._versions[state] - 1)
-            )
+            self._stated[state] = equation._replace(tag=tag_of(lesson.live.index(state), self._versions[state] - 1))
             changed += [self._stated[state]] * is_new
         if not self._stated:
             return []
@@ -82,24 +78,16 @@ class Evaluator:
 
     def _equation(self, state: int, policy: Policy, unknowns: Unknowns) -> Equation:
         lesson, step = self.lesson, self.lesson.model.mixed(state, policy[state])
-        written = Chain(
-            unknowns.shown(state), (("=", mixed_backup(lesson, state, policy[state], unknowns.shown)),)
-        )
+        written = Chain(unknowns.shown(state), (("=", mixed_backup(lesson, state, policy[state], unknowns.shown)),))
         return unknowns.equation(
             state, written, step.payoff, {t: lesson.discount * p for t, p in step.successors.items()}
         )
 
-    def _in_full(
-        self, naming: Text, of: Functions, unknowns: Unknowns, changed: Sequence[Equation]
-    ) -> list[Block]:
+    def _in_full(self, naming: Text, of: Functions, unknowns: Unknowns, changed: Sequence[Equation]) -> list[Block]:
         lesson, solving = self.lesson, Solving(unknowns, list(self._stated.values()))
         kept = [f"({equation.tag})" for equation in self._stated.values() if equation not in changed]
         which = (
-            ""
-            if not kept
-            else " for the state that changed"
-            if len(changed) == 1
-            else " for the states that changed"
+            "" if not kept else " for the state that changed" if len(changed) == 1 else " for the states that changed"
         )
         opening = sentences(
             naming,
@@ -121,9 +109,7 @@ class Evaluator:
         needed = sorted((ahead | stated.keys()) & unknowns.states.keys())
         others = "The other states have equations of the same kind. Solved together, they give:"
         return [
-            lesson.prompt(
-                "{} In {}, equation (1) reads:", naming, lesson.states(list(stated)), lead="Evaluate."
-            ),
+            lesson.prompt("{} In {}, equation (1) reads:", naming, lesson.states(list(stated)), lead="Evaluate."),
             Equations([Line(equation.written) for equation in stated.values()]),
             lesson.prompt(others if len(unknowns.states) > len(stated) else "This gives:"),
             *solution(lesson, unknowns.entries(needed), bits=WORKING_BITS),

@@ -24,33 +24,20 @@ class Gaps:
         self.lesson, self.points, self.ring = lesson, points, Ring((points.symbol,))
         self.groups: list[list[list[Text]]] = []
 
-    def add(
-        self, policy: Policy, worth: Valued, order: Order, ends: Sequence[Root], number: int | None = None
-    ) -> None:
+    def add(self, policy: Policy, worth: Valued, order: Order, ends: Sequence[Root], number: int | None = None) -> None:
         """`ends` are the thresholds at which the policy, π_number, stops being optimal."""
         lesson, abbreviations = self.lesson, self.points.abbreviations
         gaps = {
-            pair: gap
-            for pair, gap in self._gaps(policy, worth, order).items()
-            if self._is_shown(pair[0], gap, ends)
+            pair: gap for pair, gap in self._gaps(policy, worth, order).items() if self._is_shown(pair[0], gap, ends)
         }
         abbreviations.name_denominators(gaps.values(), number)
         rows: list[list[Text]] = []
         for (state, action), gap in gaps.items():
             where = listed(map(self.points.roughly, self._harmless(gap)), "; ") or ["on no interval"]
             name: list[Text] = [] if number is None else [[] if rows else [lesson.policy(number)]]
-            mark: Text = (
-                ["← ", Strong("decisive")] if self._lists_others and self._is_decisive(gap, ends) else []
-            )
+            mark: Text = ["← ", Strong("decisive")] if self._lists_others and self._is_decisive(gap, ends) else []
             rows.append(
-                [
-                    *name,
-                    [lesson.state(state)],
-                    [lesson.action(state, action)],
-                    [abbreviations.show(gap)],
-                    where,
-                    mark,
-                ]
+                [*name, [lesson.state(state)], [lesson.action(state, action)], [abbreviations.show(gap)], where, mark]
             )
         self.groups += [rows] if rows else []
 
@@ -69,7 +56,8 @@ class Gaps:
         ]
         header = header[-len(self.groups[0][0]) :]
         opening = lesson.prompt(
-            "A policy is optimal when no single deviation {gains|saves} anything, that is, when every gap {} is at {most|least} 0. "
+            "A policy is optimal when no single deviation {gains|saves} anything, that is, when every gap {} is at "
+            "{most|least} 0. "
             "Its range ends where a gap changes sign{}:",
             *(gap, "" if self._lists_others else "; these are the gaps that do"),
         )
@@ -80,12 +68,8 @@ class Gaps:
         gaps: dict[tuple[int, int], Number] = {}
         for state in self.lesson.choosing:
             if not isinstance(value := worth.value(state, order), Unbounded):
-                deviations = (
-                    (a, q) for a, q in enumerate(worth.q(state, order)) if list(policy[state]) != [a]
-                )
-                gaps |= {
-                    (state, action): q - value for action, q in deviations if not isinstance(q, Unbounded)
-                }
+                deviations = ((a, q) for a, q in enumerate(worth.q(state, order)) if list(policy[state]) != [a])
+                gaps |= {(state, action): q - value for action, q in deviations if not isinstance(q, Unbounded)}
         return gaps
 
     @property
@@ -93,9 +77,7 @@ class Gaps:
         return self.lesson.works_everything or bool(self.lesson.style.states)
 
     def _is_shown(self, state: int, gap: Number, ends: Sequence[Root]) -> bool:
-        return (
-            self.lesson.works_everything or state in self.lesson.style.states or self._is_decisive(gap, ends)
-        )
+        return self.lesson.works_everything or state in self.lesson.style.states or self._is_decisive(gap, ends)
 
     def _is_decisive(self, gap: Number, ends: Sequence[Root]) -> bool:
         numerator = self.ring.split(gap).numerator
@@ -104,9 +86,7 @@ class Gaps:
     def _harmless(self, gap: Number) -> list[Span]:
         """Where a gap does not favour its deviation."""
         fraction, question = self.ring.split(gap), self.lesson.question
-        signs = pieces(
-            lambda order: order.sense * order.sign(*fraction) <= 0, question.span, question.model.minimises
-        )
+        signs = pieces(lambda order: order.sense * order.sign(*fraction) <= 0, question.span, question.model.minimises)
         runs = [list(run) for harmless, run in groupby(signs, key=lambda piece: piece.outcome) if harmless]
         return [Span(run[0].span.start, run[-1].span.end) for run in runs]
 
@@ -123,9 +103,5 @@ def exception(lesson: Lesson, points: Points, found: AtPoint, name: Callable[[in
     if values is None:
         return say("At {} there is no answer. {}", at, found.fault) if found.fault else []
     stated = listed(lesson.numerals.stated(Known(name(s), values[s]), values[s]) for s in lesson.listed)
-    moves = lesson.moves(
-        found.plan, (state for state in lesson.listed if found.plan and state in lesson.choosing)
-    )
-    return say(
-        "Exactly at {} the answer is different: {}{}.", at, stated, say(", by {}", moves) if moves else ""
-    )
+    moves = lesson.moves(found.plan, (state for state in lesson.listed if found.plan and state in lesson.choosing))
+    return say("Exactly at {} the answer is different: {}{}.", at, stated, say(", by {}", moves) if moves else "")

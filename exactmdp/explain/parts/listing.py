@@ -26,9 +26,7 @@ def solution(lesson: Lesson, entries: Sequence[tuple[Expr, Value]], bits: int = 
         return [Equations([Line(chain) for chain in Abbreviations(lesson.numerals).stated(entries)])]
     numerals = lesson.numerals.sharing(values)
     return (
-        [Results([numerals.stated(Known(name, value), value, bits=bits) for name, value in entries])]
-        if entries
-        else []
+        [Results([numerals.stated(Known(name, value), value, bits=bits) for name, value in entries])] if entries else []
     )
 
 
@@ -44,9 +42,7 @@ def values_listing(
         numerals = lesson.numerals.sharing(values.values())
         columns: dict[str, list[Text]] = {"state": [[lesson.state(state)] for state in states]}
         if actions:
-            columns["action"] = [
-                lesson.actions(s, actions[s] if lesson.model.actions[s] else ()) for s in states
-            ]
+            columns["action"] = [lesson.actions(s, actions[s] if lesson.model.actions[s] else ()) for s in states]
         chains = [numerals.alone(values[state]) for state in states]
         columns[""] = [[chain] for chain in chains]
         has_both = any(chain.links and not isinstance(chain.first, Known) for chain in chains)
@@ -58,26 +54,16 @@ def values_listing(
                 "l" * (len(header) - 1) + ("=" if has_both else "r"),
             )
         ]
-    long = any(
-        isinstance(v, fmpq) and not lesson.numerals.is_readable(v, RESULT_BITS) for v in values.values()
-    )
-    return [
-        *blocks,
-        *omissions(lesson, long and lesson.style.numbers == "auto"),
-        *grid_figure(lesson, value, actions),
-    ]
+    long = any(isinstance(v, fmpq) and not lesson.numerals.is_readable(v, RESULT_BITS) for v in values.values())
+    return [*blocks, *omissions(lesson, long and lesson.style.numbers == "auto"), *grid_figure(lesson, value, actions)]
 
 
 def omissions(lesson: Lesson, rounded: bool = False) -> list[Block]:
     more = 0 if lesson.style.states else len(lesson.live) - len(lesson.listed)
-    left_out = (
-        "The other {} are left out: {`--steps none`} lists them all, and {`--state`} works one through."
-    )
+    left_out = "The other {} are left out: {`--steps none`} lists them all, and {`--state`} works one through."
     text = sentences(
         lesson.say(left_out, counted(more, "state")) if more else "",
-        lesson.say("Numbers too long to read are rounded; {`--numbers fractions`} writes them out.")
-        if rounded
-        else "",
+        lesson.say("Numbers too long to read are rounded; {`--numbers fractions`} writes them out.") if rounded else "",
     )
     return [Paragraph(text)] if text else []
 
@@ -86,9 +72,7 @@ def number_table(lesson: Lesson, names: Sequence[Text], row: Callable[[int], Seq
     """A row of short numbers for each listed state."""
     rows = {state: row(state) for state in lesson.listed}
     numerals = lesson.numerals.tabulating([value for values in rows.values() for value in values])
-    body: list[list[Text]] = [
-        [[lesson.state(s)], *([numerals.cell(v)] for v in values)] for s, values in rows.items()
-    ]
+    body: list[list[Text]] = [[[lesson.state(s)], *([numerals.cell(v)] for v in values)] for s, values in rows.items()]
     return Table([[lesson.s], *names], [body], "l" + "r" * len(names))
 
 
@@ -96,9 +80,7 @@ def in_words(lesson: Lesson, actions: Actions) -> list[Inline]:
     """nothing in states 0 and 1, and overhaul or replace in state 2."""
     groups: dict[tuple[str, ...], list[int]] = {}
     for state in lesson.live:
-        groups.setdefault(tuple(lesson.model.actions[state][a].name for a in actions[state]), []).append(
-            state
-        )
+        groups.setdefault(tuple(lesson.model.actions[state][a].name for a in actions[state]), []).append(state)
     parts = [
         say(
             "{} in {}",
@@ -119,9 +101,7 @@ def mix_text(lesson: Lesson, policy: Policy, state: int) -> Text:
 
 def ties_text(lesson: Lesson, plan: Sequence[int], best: Actions) -> list[Inline]:
     """b ties with a in state 1."""
-    rivals = {
-        s: others for s in lesson.choosing if (others := [action for action in best[s] if action != plan[s]])
-    }
+    rivals = {s: others for s in lesson.choosing if (others := [action for action in best[s] if action != plan[s]])}
     if len(rivals) > MAX_TIES_NAMED:
         return say("actions tie in {}", counted(len(rivals), "state"))
     parts = (

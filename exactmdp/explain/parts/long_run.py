@@ -36,9 +36,7 @@ def definitions(lesson: Lesson, stochastic: bool) -> list[Block]:
     return [
         lesson.paragraph(
             "{} a Markov chain. In each of its closed classes, the long-run shares of time {} add up to 1 and balance:",
-            lesson.say(
-                "The states form" if lesson.model.is_reward_process else "Under a policy {pi} the states form"
-            ),
+            lesson.say("The states form" if lesson.model.is_reward_process else "Under a policy {pi} the states form"),
             lesson.share(s),
         ),
         Equations([Line(balance, tag=_tags(lesson)[0])]),
@@ -63,15 +61,11 @@ class LongRun:
     def __init__(self, lesson: Lesson, policy: Policy, worth: Average) -> None:
         self.lesson, self.worth, self.classes = lesson, worth, worth.chain.classes
         self.steps = {state: lesson.model.mixed(state, policy[state]) for state in lesson.live}
-        self.shares = {
-            s: share for closed in self.classes for s, share in worth.chain.steady_state(closed).items()
-        }
+        self.shares = {s: share for closed in self.classes for s, share in worth.chain.steady_state(closed).items()}
         self.transient = [state for state in lesson.live if state not in self.shares]
         self.single = len(self.classes) + len(lesson.model.terminal) == 1
         shift = bias_shift(lesson, worth)
-        self.biases = Unknowns(
-            lesson.numerals, lesson.live, lesson.bias, lambda state: worth.bias(state) - shift
-        )
+        self.biases = Unknowns(lesson.numerals, lesson.live, lesson.bias, lambda state: worth.bias(state) - shift)
         self._letters = count()
 
     def blocks(self) -> list[Block]:
@@ -97,31 +91,19 @@ class LongRun:
         if self.single and self.classes and not self.transient:
             return say("Every state can reach every other: the chain is irreducible, and {}.", kinds[0])
         found = listed(
-            (
-                say("{} ({})", lesson.states(closed), kind)
-                for closed, kind in zip(self.classes, kinds, strict=True)
-            ),
+            (say("{} ({})", lesson.states(closed), kind) for closed, kind in zip(self.classes, kinds, strict=True)),
             ", and ",
         )
         return sentences(
-            say("It has {}: {}.", counted(len(self.classes), "closed class", "closed classes"), found)
-            if found
-            else "",
+            say("It has {}: {}.", counted(len(self.classes), "closed class", "closed classes"), found) if found else "",
             "A terminal state has gain 0, and its value as its bias." if lesson.model.terminal else "",
-            say("Sooner or later the run leaves {} for good.", lesson.states(self.transient))
-            if self.transient
-            else "",
+            say("Sooner or later the run leaves {} for good.", lesson.states(self.transient)) if self.transient else "",
         )
 
     def _solved(self, opening: Block, unknowns: Unknowns, equations: Sequence[Equation]) -> list[Block]:
         equations = [equation._replace(tag=tag_of(next(self._letters))) for equation in equations]
         working = Solving(unknowns, equations).working(equations)
-        return [
-            opening,
-            *working,
-            self.lesson.prompt("The solution is:"),
-            *solution(self.lesson, unknowns.entries()),
-        ]
+        return [opening, *working, self.lesson.prompt("The solution is:"), *solution(self.lesson, unknowns.entries())]
 
     def _class(self, closed: Sequence[int]) -> list[Block]:
         """The steady state of a closed class, and its gain."""
@@ -130,9 +112,7 @@ class LongRun:
         if len(closed) == 1:
             stated = numerals.stated(name, gain)
             return [
-                lesson.paragraph(
-                    "In {} the run stays for ever, so {}.", lesson.states(closed), stated, lead="Gain."
-                )
+                lesson.paragraph("In {} the run stays for ever, so {}.", lesson.states(closed), stated, lead="Gain.")
             ]
         shares = Unknowns(numerals, closed, lesson.share, self.shares.__getitem__)
         equations = []
@@ -159,9 +139,7 @@ class LongRun:
         )
         return [
             *self._solved(
-                opening,
-                shares,
-                [*equations, Equation(spare.owner, whole, Linear(-ONE, dict.fromkeys(closed, ONE)))],
+                opening, shares, [*equations, Equation(spare.owner, whole, Linear(-ONE, dict.fromkeys(closed, ONE)))]
             ),
             lesson.prompt(
                 "Weight each state's {payoff_word} by its share{}:",
@@ -203,9 +181,7 @@ class LongRun:
         for closed in self.classes:
             spare = equations.pop(max(closed, key=lambda state: len(equations[state].zero.terms)))
             weights = {s: self.shares[s] for s in closed} if reference is None else {reference: ONE}
-            mean = total(
-                *(lesson.numerals.times(share, self.biases.shown(s)) for s, share in weights.items())
-            )
+            mean = total(*(lesson.numerals.times(share, self.biases.shown(s)) for s, share in weights.items()))
             pins.append(Equation(spare.owner, equal(mean, Num("0")), Linear(ZERO, weights)))
         pinned = (
             "the long-run mean of the bias"

@@ -20,14 +20,10 @@ def model_section(lesson: Lesson, marked: Policy | None = None, whole: bool = Fa
     if not whole and sum(len(model.actions[state]) for state in states) > FULL_PAIRS:
         states = lesson.worked()
     settings = [
-        equal(Name(name, "parameter"), lesson.number(value))
-        for name, value in lesson.question.settings.items()
+        equal(Name(name, "parameter"), lesson.number(value)) for name, value in lesson.question.settings.items()
     ]
     facts = sentences(
-        _size(lesson),
-        _timing(lesson),
-        _ending(lesson),
-        say("We take {}.", listed(settings)) if settings else "",
+        _size(lesson), _timing(lesson), _ending(lesson), say("We take {}.", listed(settings)) if settings else ""
     )
     source = say("(Source: {}.)", model.source.rstrip(".")) if model.source else ""
     data = _data(lesson, states) if states else []
@@ -35,9 +31,7 @@ def model_section(lesson: Lesson, marked: Policy | None = None, whole: bool = Fa
         facts = sentences(facts, data[0].text)
         del data[0]
     blocks: list[Block] = [Paragraph(text) for text in (sentences(model.description, source), facts) if text]
-    blocks += grid_figures(
-        lesson, "The map, with what each exit pays" if model.terminal else "The map", [Panel([])]
-    )
+    blocks += grid_figures(lesson, "The map, with what each exit pays" if model.terminal else "The map", [Panel([])])
     blocks += data
     if not model.grid and len(model.states) <= BRIEF_STATES:
         blocks.append(diagram(lesson, marked or lesson.question.policy if lesson.choosing else None))
@@ -50,9 +44,7 @@ def _size(lesson: Lesson) -> Text:
     size = f"The model has {counted(len(model.states), 'state')}{ending}."
     if model.is_reward_process:
         return sentences(size, lesson.say("{Rewards|Costs} are in {}.", model.unit) if model.unit else "")
-    return lesson.say(
-        "{} We {maximise|minimise} {payoff_word}{}.", size, f", in {model.unit}" if model.unit else ""
-    )
+    return lesson.say("{} We {maximise|minimise} {payoff_word}{}.", size, f", in {model.unit}" if model.unit else "")
 
 
 def _timing(lesson: Lesson) -> Text:
@@ -60,9 +52,7 @@ def _timing(lesson: Lesson) -> Text:
     step = lesson.say("A step from state {s}" if model.is_reward_process else "Action {a} in state {s}")
     leads = lesson.say("leads to state {t} with probability {}", lesson.transition())
     if model.paid_per == "transition":
-        return lesson.say(
-            "{} {}, and that move {pays|costs} {}.", step, leads, lesson.payoff(successor=lesson.t)
-        )
+        return lesson.say("{} {}, and that move {pays|costs} {}.", step, leads, lesson.payoff(successor=lesson.t))
     if model.paid_per == "state" and not model.is_reward_process:
         return lesson.say(
             "Each step spent in state {s} {pays|costs} {} at once, and action {a} {}.", lesson.payoff(), leads
@@ -78,12 +68,9 @@ def _ending(lesson: Lesson) -> Text:
             if terminal
             else []
         )
-    worth = listed(
-        say("{} in {}", lesson.number(value), lesson.state(state)) for state, value in terminal.items()
-    )
+    worth = listed(say("{} in {}", lesson.number(value), lesson.state(state)) for state, value in terminal.items())
     return say(
-        "A terminal state has a fixed value, {}, which counts like that of any next state: one step later.",
-        worth,
+        "A terminal state has a fixed value, {}, which counts like that of any next state: one step later.", worth
     )
 
 
@@ -120,9 +107,7 @@ def _data(lesson: Lesson, states: Sequence[int]) -> list[Block]:
         groups.append(rows)
     if len(states) < len(lesson.live):
         which = lesson.states(states) if len(states) < 5 else f"the first {len(states)} states"
-        legend = sentences(
-            lesson.say("These are the data of {}; {`show --steps full`} lists all.", which), legend
-        )
+        legend = sentences(lesson.say("These are the data of {}; {`show --steps full`} lists all.", which), legend)
     names = [[lesson.s], [lesson.a]]
     table = Table([*names[:keys], *header], groups, "l" * keys + align, keys)
     return [Paragraph(legend), table] if legend else [table]
@@ -130,8 +115,7 @@ def _data(lesson: Lesson, states: Sequence[int]) -> list[Block]:
 
 def _by_move(lesson: Lesson, action: Action) -> list[list[Text]]:
     return [
-        [[lesson.state(t)], [lesson.number(p)], [lesson.number(action.payoff + paid)]]
-        for t, p, paid in action.outcomes
+        [[lesson.state(t)], [lesson.number(p)], [lesson.number(action.payoff + paid)]] for t, p, paid in action.outcomes
     ]
 
 
@@ -163,26 +147,17 @@ def _expected_payoffs(lesson: Lesson, states: Sequence[int]) -> list[Block]:
         return []
 
     def averaged(state: int, index: int, action: Action) -> Chain:
-        name = Known(
-            lesson.payoff(lesson.action(state, index), state=lesson.state(state)), action.expected_payoff
-        )
+        name = Known(lesson.payoff(lesson.action(state, index), state=lesson.state(state)), action.expected_payoff)
         terms = (
-            Product((lesson.number(p), lesson.number(action.payoff + paid)))
-            for _, p, paid in action.outcomes
-            if p
+            Product((lesson.number(p), lesson.number(action.payoff + paid))) for _, p, paid in action.outcomes if p
         )
         return equal(name, total(*terms), lesson.number(action.expected_payoff))
 
     uneven = [
-        (s, a, action)
-        for s in states
-        for a, action in enumerate(lesson.model.actions[s])
-        if _pays_by_move(action)
+        (s, a, action) for s in states for a, action in enumerate(lesson.model.actions[s]) if _pays_by_move(action)
     ]
     shown = uneven if lesson.steps == "full" else uneven[:2]
     definition = equal(lesson.payoff(), lesson.expectation(lesson.payoff(successor=lesson.t)))
-    ending = (
-        "." if not shown else ". Where the moves differ, it is:" if shown == uneven else ". For instance:"
-    )
+    ending = "." if not shown else ". Where the moves differ, it is:" if shown == uneven else ". For instance:"
     opening = lesson.paragraph("Only the expected {payoff_word} of a step matters, {}{}", definition, ending)
     return [opening, Equations([Line(averaged(*each)) for each in shown])] if shown else [opening]

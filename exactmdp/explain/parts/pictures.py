@@ -48,9 +48,7 @@ class Panel(NamedTuple):
 
 
 def grid_figure(lesson: Lesson, value: Values | None, actions: Actions | None) -> list[Block]:
-    return grid_figures(
-        lesson, "The values and actions" if actions else "The values", [Panel([], value, actions)]
-    )
+    return grid_figures(lesson, "The values and actions" if actions else "The values", [Panel([], value, actions)])
 
 
 def grid_figures(lesson: Lesson, caption: str, panels: Sequence[Panel]) -> list[Block]:
@@ -60,10 +58,7 @@ def grid_figures(lesson: Lesson, caption: str, panels: Sequence[Panel]) -> list[
         return []
     columns = max(1, min(4, GALLERY_CELLS // len(grid.cells[0])))
     size = columns * max(1, GALLERY_LINES // len(grid.cells))
-    return [
-        _figure(lesson, caption, panels[first : first + size], columns)
-        for first in range(0, len(panels), size)
-    ]
+    return [_figure(lesson, caption, panels[first : first + size], columns) for first in range(0, len(panels), size)]
 
 
 def _figure(lesson: Lesson, caption: str, panels: Sequence[Panel], columns: int) -> Figure:
@@ -72,9 +67,7 @@ def _figure(lesson: Lesson, caption: str, panels: Sequence[Panel], columns: int)
     cells = [state for row in grid.cells for state in row if state is not None]
     numbers = [_numbers(lesson, cells, panel) for panel in panels]
     labels = [{state: _label(lesson, value) for state, value in found.items()} for found in numbers]
-    arrows = [
-        {s: _arrows(lesson, s, panel.actions[s]) for s in cells} if panel.actions else {} for panel in panels
-    ]
+    arrows = [{s: _arrows(lesson, s, panel.actions[s]) for s in cells} if panel.actions else {} for panel in panels]
 
     def draw() -> Scene | None:
         from exactmdp.figures.gallery import gallery
@@ -84,14 +77,7 @@ def _figure(lesson: Lesson, caption: str, panels: Sequence[Panel], columns: int)
         names = model.states if alone else None
         beside = None if alone else [label for texts in labels for label in texts.values()]
         scenes = [
-            grid_world(
-                grid,
-                {state: [label] for state, label in texts.items()},
-                glyphs,
-                model.terminal,
-                names,
-                beside,
-            )
+            grid_world(grid, {state: [label] for state, label in texts.items()}, glyphs, model.terminal, names, beside)
             for texts, glyphs in zip(labels, arrows, strict=True)
         ]
         return scenes[0] if alone else gallery(scenes, [panel.title for panel in panels], columns)
@@ -102,14 +88,10 @@ def _figure(lesson: Lesson, caption: str, panels: Sequence[Panel], columns: int)
         in_text.append(_as_table(lesson, texts, glyphs, named=not panel.value and not panel.actions))
     values = (value for found in numbers for value in found.values())
     rounded = any(isinstance(value, fmpq) and lesson.numerals.rounded(value)[0] == "≈" for value in values)
-    text = say(
-        "{}{}.", caption, f", rounded to {counted(lesson.numerals.places, 'place')}" if rounded else ""
-    )
+    text = say("{}{}.", caption, f", rounded to {counted(lesson.numerals.places, 'place')}" if rounded else "")
     solved = lesson.style.worksheet and any(panel.value or panel.actions for panel in panels)
     unsolved = (
-        _figure(lesson, "Fill in the cells", [Panel(panel.title) for panel in panels], columns)
-        if solved
-        else None
+        _figure(lesson, "Fill in the cells", [Panel(panel.title) for panel in panels], columns) if solved else None
     )
     return Figure(draw, text, in_text if len(grid.cells[0]) <= MAX_TEXT_COLUMNS else [], unsolved)
 
@@ -145,9 +127,7 @@ def _arrows(lesson: Lesson, state: int, actions: Sequence[int]) -> list[str]:
     return [model.grid.arrows[name] for name in names if model.grid and name in model.grid.arrows]
 
 
-def _as_table(
-    lesson: Lesson, labels: Mapping[int, Text], arrows: Mapping[int, Sequence[str]], named: bool
-) -> Table:
+def _as_table(lesson: Lesson, labels: Mapping[int, Text], arrows: Mapping[int, Sequence[str]], named: bool) -> Table:
     def cell(state: int | None) -> Text:
         if state is None:
             return ["###"]

@@ -10,14 +10,19 @@ from exactmdp.explain.prose import listed, say
 from exactmdp.explain.voice import numeral
 from exactmdp.solvers.simplex import Step
 
-RULE = "The variable with the best reduced cost enters; if it would enter at 0, Bland's rule chooses instead, so the method cannot cycle."
+MAX_TABLEAU_COLUMNS, MAX_TABLEAUS = 40, 25
+RULE = (
+    "The variable with the best reduced cost enters; if it would enter at 0, Bland's rule chooses instead, so the "
+    "method cannot cycle."
+)
 
 
 def pivots(lesson: Lesson, answer: LinearProgram, variables: Sequence[Expr]) -> list[Block]:
     if not answer.by_simplex:
         return [
             lesson.paragraph(
-                "A tableau of this size cannot be read. A basis is a policy, and policy iteration finds the optimal one."
+                "A tableau of this size cannot be read. A basis is a policy, and policy iteration finds the optimal "
+                "one."
             )
         ]
     steps = list(answer.steps())
@@ -25,16 +30,17 @@ def pivots(lesson: Lesson, answer: LinearProgram, variables: Sequence[Expr]) -> 
     names = [*variables, *(Script(Symbol("w"), numeral(row + 1)) for row in range(len(first.rows)))]
     if first.first_phase:
         start = say(
-            "A first phase gives each constraint an artificial variable, from {} on, and minimises their sum to find a feasible basis.",
+            "A first phase gives each constraint an artificial variable, from {} on, and minimises their sum to find "
+            "a feasible basis.",
             names[len(variables)],
         )
     else:
         start = say(
-            "Any deterministic policy gives a feasible basis. We start from {}.",
-            listed(names[v] for v in first.basis),
+            "Any deterministic policy gives a feasible basis. We start from {}.", listed(names[v] for v in first.basis)
         )
     blocks: list[Block] = [lesson.prompt("{} {}", start, RULE)]
-    if lesson.style.steps == "full":
+    readable = len(variables) <= MAX_TABLEAU_COLUMNS and len(steps) <= MAX_TABLEAUS
+    if lesson.style.steps == "full" and readable:
         return [*blocks, *(block for step in steps for block in _tableau(lesson, step, names))]
     taken = [(tableau, pivot, -tableau.pivoted(*pivot).prices[-1]) for tableau, pivot in steps if pivot]
     numerals = lesson.numerals.tabulating([objective for _, _, objective in taken])
@@ -49,7 +55,7 @@ def pivots(lesson: Lesson, answer: LinearProgram, variables: Sequence[Expr]) -> 
         for n, (tableau, (row, entering), objective) in enumerate(taken, 1)
     ]
     blocks += [Table([["pivot"], ["enters"], ["leaves"], ["objective"], []], [rows], "rllrl")] if rows else []
-    closing = "{} no reduced cost can improve the objective. {`--steps full`} shows the tableaus."
+    closing = "{} no reduced cost can improve the objective." + " {`--steps full`} shows the tableaus." * readable
     return [*blocks, lesson.paragraph(closing, "Then" if rows else "Already")]
 
 
@@ -67,10 +73,7 @@ def _tableau(lesson: Lesson, step: Step, names: Sequence[Expr]) -> list[Block]:
         for place, (variable, row) in enumerate(zip(tableau.basis, tableau.rows, strict=True))
     ]
     *prices, minus_objective = tableau.prices
-    last: list[Text] = [
-        ["reduced cost"],
-        *([lesson.number(number)] for number in (*prices, -minus_objective)),
-    ]
+    last: list[Text] = [["reduced cost"], *([lesson.number(number)] for number in (*prices, -minus_objective))]
     header: list[Text] = [["basis"], *([name] for name in names[: len(prices)]), ["value"]]
     move = (
         say("{} enters and {} leaves:", names[pivot[1]], names[tableau.basis[pivot[0]]])

@@ -41,11 +41,7 @@ def _plotted(lesson: Lesson) -> Sequence[int]:
     states = lesson.listed
     if len(states) > MAX_CURVES:
         states = [state for state in states if state in lesson.choosing] or states
-    return (
-        states
-        if len(states) <= MAX_CURVES
-        else [states[place * (len(states) - 1) // 3] for place in range(4)]
-    )
+    return states if len(states) <= MAX_CURVES else [states[place * (len(states) - 1) // 3] for place in range(4)]
 
 
 def _which(lesson: Lesson) -> str:
@@ -75,9 +71,7 @@ def convergence_plot(lesson: Lesson, answer: Iterates) -> list[Block]:
         return plot(curves, [k], [lesson.of_sweep(k).any_v], whole_x=True)
 
     levels = " The faint lines are the exact values." if answer.distance is not None else ""
-    return (
-        [Figure(draw, [f"The iterates of {_which(lesson)}.{levels}"])] if last >= 3 and lesson.listed else []
-    )
+    return [Figure(draw, [f"The iterates of {_which(lesson)}.{levels}"])] if last >= 3 and lesson.listed else []
 
 
 def symbol_plot(
@@ -106,9 +100,7 @@ def symbol_plot(
         if any(point and abs(point.low) + abs(point.high) > FURTHEST for point in (*whole, *marks)):
             return None
         low, high = _window(whole, marks)
-        ends = [
-            (float(start) if start else low, float(end) if end else high) for (start, end), _, _ in stretches
-        ]
+        ends = [(float(start) if start else low, float(end) if end else high) for (start, end), _, _ in stretches]
         parts = [
             (each, a, b, 1 + int(SAMPLES * (b - a) / (high - low or 1)))
             for each, (a, b) in zip(stretches, ends, strict=True)
@@ -126,9 +118,7 @@ def symbol_plot(
         )
 
     caption = say(
-        "The value of {}{}.",
-        _which(lesson),
-        say(", times {} to keep it finite", complement) if scaled else "",
+        "The value of {}{}.", _which(lesson), say(", times {} to keep it finite", complement) if scaled else ""
     )
     return [Figure(draw, caption)] if states else []
 

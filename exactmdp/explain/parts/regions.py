@@ -30,9 +30,7 @@ class RegionList:
 
     def interval(self, region: Region) -> Text:
         """A region's range. An end at which its policy or its formulas fail is left out."""
-        start, end = (
-            not point or self.answer.holds_at(region, self.answer.at_end(point)) for point in region.span
-        )
+        start, end = (not point or self.answer.holds_at(region, self.answer.at_end(point)) for point in region.span)
         return self.points.interval(region.span, (start, end))
 
     def summary(self) -> list[Block]:
@@ -66,13 +64,10 @@ class RegionList:
             return lesson.say("{setting}, one policy is optimal throughout.")
         if self.answer.symbol == GAMMA:
             return lesson.say(
-                "The optimal policy depends on the discount factor {gamma}, whose range splits into {}.",
-                regions,
+                "The optimal policy depends on the discount factor {gamma}, whose range splits into {}.", regions
             )
         return lesson.say(
-            "{setting}, the optimal policy depends on {}, whose range splits into {}.",
-            self.points.letter,
-            regions,
+            "{setting}, the optimal policy depends on {}, whose range splits into {}.", self.points.letter, regions
         )
 
     def _choices(self, region: Region) -> list[list[int]]:
@@ -84,8 +79,7 @@ class RegionList:
 
     def _maps(self) -> list[Block]:
         panels = [
-            Panel([self.name(place)], None, self._choices(self.answer.regions[place]))
-            for place in self.first_places
+            Panel([self.name(place)], None, self._choices(self.answer.regions[place])) for place in self.first_places
         ]
         return (
             grid_figures(self.lesson, "The optimal policies", panels)
@@ -101,42 +95,27 @@ class RegionList:
             choices = self._choices(regions[place])
             if lesson.is_small:
                 return [lesson.actions(state, choices[state]) for state in lesson.choosing]
-            changed = [
-                s
-                for s in lesson.choosing
-                if not place or regions[place].plan[s] != regions[place - 1].plan[s]
-            ]
+            changed = [s for s in lesson.choosing if not place or regions[place].plan[s] != regions[place - 1].plan[s]]
             moves = listed(
-                (say("{} in {}", lesson.actions(s, choices[s]), lesson.state(s)) for s in changed),
-                ", ",
-                MAX_MOVES,
+                (say("{} in {}", lesson.actions(s, choices[s]), lesson.state(s)) for s in changed), ", ", MAX_MOVES
             )
             if not place:
                 return [["as on the map"] if has_maps else moves]
             return [say("as {}{}{}", self.name(place - 1), ", but " if moves else "", moves)]
 
         names: list[Text] = (
-            [say("in state {}", lesson.state(s)) for s in lesson.choosing]
-            if lesson.is_small
-            else [["actions"]]
+            [say("in state {}", lesson.state(s)) for s in lesson.choosing] if lesson.is_small else [["actions"]]
         )
-        rows = [
-            [self.interval(region), [self.name(place)], *changes(place)]
-            for place, region in enumerate(regions)
-        ]
+        rows = [[self.interval(region), [self.name(place)], *changes(place)] for place, region in enumerate(regions)]
         return Table(
-            [["range"], ["policy"], *names],
-            [rows],
-            "l" * (2 + len(names)),
-            keys=0 if lesson.style.worksheet else 2,
+            [["range"], ["policy"], *names], [rows], "l" * (2 + len(names)), keys=0 if lesson.style.worksheet else 2
         )
 
     def _blackwell(self) -> Text:
         lesson = self.lesson
         if self.answer.stops_short_of_one:
             return lesson.say(
-                "The policy {} is Blackwell optimal: it is optimal for every {gamma} close enough to 1.",
-                self.name(-1),
+                "The policy {} is Blackwell optimal: it is optimal for every {gamma} close enough to 1.", self.name(-1)
             )
         moves = lesson.moves(self.answer.blackwell, lesson.choosing, MAX_MOVES)
         return lesson.say("The Blackwell-optimal policy, for {gamma} close enough to 1, takes {}.", moves)
@@ -145,11 +124,7 @@ class RegionList:
         """What is different exactly at a point."""
         lesson = self.lesson
         if not self.answer.holds_at(region, found):
-            return exception(
-                lesson, self.points, found, lesson.gain if lesson.question.average else lesson.optimal.v
-            )
+            return exception(lesson, self.points, found, lesson.gain if lesson.question.average else lesson.optimal.v)
         extra = [sorted({*best} - {*usual}) for best, usual in zip(found.best, region.best, strict=True)]
         ties = ties_text(lesson, region.plan, extra)
-        return (
-            say("At {}, {}.", equal(self.points.letter, self.points.show(found.point)), ties) if ties else []
-        )
+        return say("At {}, {}.", equal(self.points.letter, self.points.show(found.point)), ties) if ties else []

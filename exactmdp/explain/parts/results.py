@@ -17,8 +17,7 @@ def optimum_summary(lesson: Lesson, answer: Optimum) -> list[Block]:
     # With no discount, a tied action is not always safe to take for ever, so the policy's own comes first.
     undiscounted = lesson.question.gamma == 1
     shown = [
-        sorted(best, key=lambda action: action != taken)
-        for best, taken in zip(answer.best, answer.plan, strict=True)
+        sorted(best, key=lambda action: action != taken) for best, taken in zip(answer.best, answer.plan, strict=True)
     ]
     if not lesson.choosing:
         opening = lesson.say("{setting}, there is nothing to choose.")
@@ -33,9 +32,7 @@ def optimum_summary(lesson: Lesson, answer: Optimum) -> list[Block]:
     return stationary_summary(lesson, answer, opening, shown)
 
 
-def stationary_summary(
-    lesson: Lesson, answer: Stationary, opening: Text, actions: Actions | None
-) -> list[Block]:
+def stationary_summary(lesson: Lesson, answer: Stationary, opening: Text, actions: Actions | None) -> list[Block]:
     actions = actions if lesson.choosing else None
     optimises = isinstance(answer, Optimum) and lesson.choosing
     what = lesson.say("The {greatest|least} {quantity}{unit}" if optimises else "The {quantity}{unit}")
@@ -46,21 +43,14 @@ def stationary_summary(
 
         opening = sentences(opening, loops_text(lesson, answer.worth))
     of = lesson.optimal if isinstance(answer, Optimum) else lesson.of_policy(lesson.pi)
-    return [
-        Paragraph(sentences(opening, what, "is:"), "Result."),
-        *values_listing(lesson, of.v, answer.value, actions),
-    ]
+    return [Paragraph(sentences(opening, what, "is:"), "Result."), *values_listing(lesson, of.v, answer.value, actions)]
 
 
 def _average_summary(
     lesson: Lesson, answer: Stationary, opening: Text, what: Text, actions: Actions | None
 ) -> list[Block]:
     gains, reference = answer.long_run.chain.gain, lesson.question.reference
-    pinned = (
-        "with long-run mean 0"
-        if reference is None
-        else say("measured from state {}", lesson.state(reference))
-    )
+    pinned = "with long-run mean 0" if reference is None else say("measured from state {}", lesson.state(reference))
     bias = say("The bias{}, {}, is:", " of this policy" if lesson.choosing else "", pinned)
     if all(gains[state] == gains[0] for state in range(len(lesson.model.states))):
         gain = lesson.numerals.stated(Known(fill(lesson.notation.gain), answer.value(0)), answer.value(0))
@@ -78,11 +68,7 @@ def q_section(lesson: Lesson, answer: Stationary) -> Section:
     """Q on its own, for an answer with no steps that lists every state."""
     blocks: list[Block] = []
     if lesson.style.steps and lesson.choosing and lesson.listed and not lesson.question.average:
-        of, best = (
-            (lesson.optimal, answer.best)
-            if isinstance(answer, Optimum)
-            else (lesson.of_policy(lesson.pi), None)
-        )
+        of, best = (lesson.optimal, answer.best) if isinstance(answer, Optimum) else (lesson.of_policy(lesson.pi), None)
         then = "acting optimally after that, with the best in bold" if best else "then following the policy"
         blocks.append(lesson.prompt("{}, the worth of taking {a} once and {}:", of.any_q, then))
         blocks.append(score_table(lesson, Comparison(of.any_q, answer.q, best=best), lesson.listed))

@@ -36,9 +36,7 @@ def round_section(evaluator: Evaluator, number: int, current: Round, closing: Se
     of = lesson.of_policy(lesson.policy(number))
     working = evaluation(evaluator, lesson.model.policy_of(current.plan), of, current.worth)
     improvement = Improvement(lesson, current, of).blocks()
-    return Section(
-        [f"Round {number + 1}"], [*_policy(lesson, number, current.plan), *working, *improvement, *closing]
-    )
+    return Section([f"Round {number + 1}"], [*_policy(lesson, number, current.plan), *working, *improvement, *closing])
 
 
 def _policy(lesson: Lesson, number: int, plan: Sequence[int]) -> list[Block]:
@@ -50,16 +48,11 @@ def _policy(lesson: Lesson, number: int, plan: Sequence[int]) -> list[Block]:
     )
     shown = equal(name, lesson.choices(plan)) if lesson.is_small else name
     if number and lesson.style.worksheet:
-        return [
-            lesson.prompt("The improved policy is {}.", name if arrows else equal(name, Blank(wide=True))),
-            *arrows,
-        ]
+        return [lesson.prompt("The improved policy is {}.", name if arrows else equal(name, Blank(wide=True))), *arrows]
     if number:
         return [lesson.paragraph("The improved policy is {}.", shown), *arrows]
     origin = (
-        ""
-        if lesson.question.start
-        else lesson.say(" the policy with the {largest|smallest} immediate {payoff_word}s,")
+        "" if lesson.question.start else lesson.say(" the policy with the {largest|smallest} immediate {payoff_word}s,")
     )
     spelt_out = not lesson.is_small and not arrows and lesson.listed
     moves = say(", which takes {}", lesson.moves(plan, lesson.listed, most=40)) if spelt_out else ""
@@ -88,9 +81,7 @@ class Improvement:
         again = lesson.paragraph("{} {}, so we go round again.", capitalised(lesson.states(switching)), verb)
         return [*blocks, again] if switching else blocks
 
-    def _tables(
-        self, comparison: Comparison, best: Sequence[Sequence[int]], states: Sequence[int]
-    ) -> list[Block]:
+    def _tables(self, comparison: Comparison, best: Sequence[Sequence[int]], states: Sequence[int]) -> list[Block]:
         return comparison_tables(
             self.lesson, comparison._replace(best=best, current=self.current.plan), states, self.switching
         )
@@ -99,11 +90,7 @@ class Improvement:
         """Only in the states whose actions lead to different gains."""
         lesson = self.lesson
         best = [lesson.order.best(*scores) for scores in worth.gain_scores]
-        if not (
-            uneven := [
-                state for state in lesson.choosing if len(best[state]) < len(lesson.model.actions[state])
-            ]
-        ):
+        if not (uneven := [state for state in lesson.choosing if len(best[state]) < len(lesson.model.actions[state])]):
             return []
 
         def working(state: int, action: int) -> Expr:
@@ -112,12 +99,12 @@ class Improvement:
 
         opening = "First compare the expected gain that each action leads to:"
         if lesson.question.is_total:
-            opening = "An infinite total is decided by the long-run {payoff_word} per step, {}. Compare what each action leads to:"
+            opening = (
+                "An infinite total is decided by the long-run {payoff_word} per step, {}. Compare what each action "
+                "leads to:"
+            )
         comparison = Comparison(lesson.expectation(lesson.gain(lesson.t)), worth.gain_ahead, working)
-        return [
-            lesson.prompt(opening, lesson.gain(lesson.s), lead="Improve."),
-            *self._tables(comparison, best, uneven),
-        ]
+        return [lesson.prompt(opening, lesson.gain(lesson.s), lead="Improve."), *self._tables(comparison, best, uneven)]
 
     def _by_bias(self, worth: Average) -> list[Block]:
         from exactmdp.explain.parts.long_run import bias_shift
@@ -133,9 +120,7 @@ class Improvement:
                 "The gain cannot be improved. Put the bias into (3); only actions with the best gain can win:"
             )
         else:
-            opening = lesson.prompt(
-                "Every action leads to the same gain, so put the bias into (3):", lead="Improve."
-            )
+            opening = lesson.prompt("Every action leads to the same gain, so put the bias into (3):", lead="Improve.")
         return [*by_gain, opening, *self._tables(comparison, self.current.best, lesson.choosing)]
 
     @property
@@ -143,9 +128,7 @@ class Improvement:
         lesson, worth = self.lesson, self.current.worth
         if not isinstance(worth, Total) or not worth.chain.classes:
             return lesson.choosing
-        return [
-            state for state in lesson.choosing if not isinstance(worth.value(state, lesson.order), Unbounded)
-        ]
+        return [state for state in lesson.choosing if not isinstance(worth.value(state, lesson.order), Unbounded)]
 
     @property
     def _breaks_a_tie(self) -> bool:
@@ -155,16 +138,13 @@ class Improvement:
         lesson, current = self.lesson, self.current
         if not self._finite:
             return [
-                lesson.paragraph(
-                    "No action leads to a better {payoff_word} per step in the long run.", lead="Improve."
-                )
+                lesson.paragraph("No action leads to a better {payoff_word} per step in the long run.", lead="Improve.")
             ]
         comparison, best = q_comparison(lesson, self.of.any_q, current.worth), current.best
         if self._breaks_a_tie:
             scores = map(comparison.scores, range(len(current.plan)))
             best = [
-                [a for a, q in enumerate(row) if q == row[kept]]
-                for row, kept in zip(scores, current.plan, strict=True)
+                [a for a, q in enumerate(row) if q == row[kept]] for row, kept in zip(scores, current.plan, strict=True)
             ]
         fixed = [state for state in lesson.listed if state not in lesson.choosing]
         no_choice = say("There is no choice in {}. ", lesson.states(fixed)) if fixed else ""
@@ -179,12 +159,16 @@ class Improvement:
         if not (moves := lesson.moves(self.current.improved, (s for s in self.switching if s not in finite))):
             return []
         if not self._breaks_a_tie:
-            reason = "Where the total is not finite and no action improves the long run, we take the one that does best on the way: {}."
+            reason = (
+                "Where the total is not finite and no action improves the long run, we take the one that does best "
+                "on the way: {}."
+            )
         elif self.current.deciding_test == LIMIT_TEST:
             reason = "Taking {} is just as good on average, and gives every sum a limit."
         else:
             reason = (
-                "No action is better for one step, but with no discount that is not the end of it. Taking {} ties, and keeps "
+                "No action is better for one step, but with no discount that is not the end of it. Taking {} ties, "
+                "and keeps "
                 "the run in a loop for ever. Staying there {is worth more|costs less} than the present values."
             )
         return [lesson.paragraph(reason, moves)]

@@ -43,16 +43,15 @@ def sweep_method(lesson: Lesson) -> Section:
         rule = equal(now.any_v, lesson.best_over_actions(lesson.general_backup(before)))
     if question.horizon is not None:
         opening = lesson.paragraph(
-            "Write {} for the {}value with {} steps to go. It is the worth of one step plus that of the rest, so we work backwards from the end:",
+            "Write {} for the {}value with {} steps to go. It is the worth of one step plus that of the rest, so we "
+            "work backwards from the end:",
             *(now.any_v, "" if question.policy else "best ", K),
         )
     else:
         opening = lesson.paragraph("Each sweep backs up every state from the values of the sweep before:")
     closing = sentences(
         lesson.say(
-            "Then {} is the policy's average of {}."
-            if question.policy
-            else "Then {} is the {largest|smallest} {}.",
+            "Then {} is the policy's average of {}." if question.policy else "Then {} is the {largest|smallest} {}.",
             now.any_v,
             now.any_q,
         )
@@ -71,10 +70,7 @@ def sweep_method(lesson: Lesson) -> Section:
 
 
 def _start(lesson: Lesson) -> Text:
-    zero, given = (
-        lesson.of_sweep(0),
-        {state: value for state, value in lesson.question.initial.items() if value},
-    )
+    zero, given = (lesson.of_sweep(0), {state: value for state, value in lesson.question.initial.items() if value})
     start = listed(equal(zero.v(state), lesson.number(value)) for state, value in given.items())
     rest = ", and 0 elsewhere" if 0 < len(given) < len(lesson.live) else ""
     terminal = "; a terminal state holds its own value throughout" if lesson.model.terminal else ""
@@ -85,9 +81,7 @@ def seen_values(lesson: Lesson, iterate: Iterate, state: int) -> Callable[[int],
     """Each successor's value as the backup of a state uses it."""
 
     def name(successor: int) -> Expr:
-        return lesson.of_sweep(iterate.k if iterate.in_place and successor < state else iterate.k - 1).v(
-            successor
-        )
+        return lesson.of_sweep(iterate.k if iterate.in_place and successor < state else iterate.k - 1).v(successor)
 
     return operands(lesson, lesson.numerals, state, partial(iterate.seen, state), name)
 
@@ -108,22 +102,15 @@ def backup_lines(lesson: Lesson, iterate: Iterate, state: int) -> list[Line]:
         return [line(of.v(state), value, mixed_backup(lesson, state, question.policy[state], seen))]
     q, backups = iterate.q(state, lesson.order), [lesson.backup(action, seen) for action in actions]
     short = all(map(numerals.is_readable, q))
-    options = [
-        numerals.exact(score) if short else Known(of.q(state, action), score)
-        for action, score in enumerate(q)
-    ]
+    options = [numerals.exact(score) if short else Known(of.q(state, action), score) for action, score in enumerate(q)]
     if not question.of_q and len(actions) <= 3 and sum(len(action.outcomes) for action in actions) <= 6:
-        return [
-            line(of.v(state), value, lesson.best_of(backups), *([lesson.best_of(options)] if short else []))
-        ]
+        return [line(of.v(state), value, lesson.best_of(backups), *([lesson.best_of(options)] if short else []))]
     lines = [line(of.q(state, action), q[action], backup) for action, backup in enumerate(backups)]
     if question.policy:
         return [
             *lines,
             line(
-                of.v(state),
-                value,
-                total(*(numerals.times(p, options[a]) for a, p in question.policy[state].items())),
+                of.v(state), value, total(*(numerals.times(p, options[a]) for a, p in question.policy[state].items()))
             ),
         ]
     return [*lines, line(of.v(state), value, lesson.best_of(options))]
@@ -146,9 +133,7 @@ class Sweeps:
         model, iterate = self.lesson.model, self.worked[-1]
 
         def variety(state: int) -> int:
-            return len(
-                {str(iterate.seen(state, t)) for action in model.actions[state] for t in action.successors}
-            )
+            return len({str(iterate.seen(state, t)) for action in model.actions[state] for t in action.successors})
 
         return sorted(self.lesson.listed, key=variety, reverse=True)
 
@@ -157,18 +142,10 @@ class Sweeps:
         if self.worked and (states := lesson.worked(self.telling_states())):
             for iterate in self.worked:
                 blocks.append(
-                    lesson.prompt(
-                        "Put {} into (1):", lesson.of_sweep(iterate.k - 1).name, lead=f"Sweep {iterate.k}."
-                    )
+                    lesson.prompt("Put {} into (1):", lesson.of_sweep(iterate.k - 1).name, lead=f"Sweep {iterate.k}.")
                 )
-                blocks.append(
-                    Equations([line for state in states for line in backup_lines(lesson, iterate, state)])
-                )
-            blocks += (
-                [lesson.paragraph("The later sweeps go the same way.")]
-                if len(self.worked) < self.last
-                else []
-            )
+                blocks.append(Equations([line for state in states for line in backup_lines(lesson, iterate, state)]))
+            blocks += [lesson.paragraph("The later sweeps go the same way.")] if len(self.worked) < self.last else []
         return Section(["The sweeps"], [*blocks, *lesson.others_note] if blocks else [])
 
     def listing(self) -> list[Block]:
@@ -178,16 +155,9 @@ class Sweeps:
             return []
         blocks: list[Block] = []
         if not question.of_q and not lesson.style.states:
-            chosen = sorted(
-                {*(each.k for each in self.worked), *(k for k in (5, 10) if k < self.last), self.last}
-            )
-            panels = [
-                Panel([lesson.of_sweep(k).name], partial(self.kept[k].value, order=lesson.order))
-                for k in chosen
-            ]
-            if grids := grid_figures(
-                lesson, "The iterates" if question.horizon is None else "The values", panels
-            ):
+            chosen = sorted({*(each.k for each in self.worked), *(k for k in (5, 10) if k < self.last), self.last})
+            panels = [Panel([lesson.of_sweep(k).name], partial(self.kept[k].value, order=lesson.order)) for k in chosen]
+            if grids := grid_figures(lesson, "The iterates" if question.horizon is None else "The values", panels):
                 blocks = [lesson.prompt("On the map:"), *grids]
         if blocks and question.theta is None and lesson.steps != "full":
             return blocks
@@ -206,9 +176,7 @@ class Sweeps:
 
         def entries(iterate: Iterate) -> list[Value]:
             found = (
-                [q for s in states for q in iterate.q(s, order)]
-                if of_q
-                else [iterate.value(s, order) for s in states]
+                [q for s in states for q in iterate.q(s, order)] if of_q else [iterate.value(s, order) for s in states]
             )
             return [*found, fmpq(*iterate.largest_change())] if changes and iterate.k else [*found]
 
@@ -224,10 +192,6 @@ class Sweeps:
         for k, row in rows.items():
             groups += [[]] if k - 1 not in rows else []
             groups[-1].append(
-                [
-                    [numeral(k)],
-                    *([numerals.cell(value)] for value in row),
-                    *[[]] * (len(header) - 1 - len(row)),
-                ]
+                [[numeral(k)], *([numerals.cell(value)] for value in row), *[[]] * (len(header) - 1 - len(row))]
             )
         return Table(header, groups, "r" * len(header))

@@ -24,13 +24,9 @@ class Solving:
         readable = len(self.equations) <= MAX_ELIMINATED
         direct = self._by_substitution() if readable else None
         written = [Line(equation.written, tag="" if direct is None else equation.tag) for equation in new]
-        blocks: list[Block] = (
-            [Equations(written), *(self._collected(new) if direct is None else ())] if new else []
-        )
+        blocks: list[Block] = [Equations(written), *(self._collected(new) if direct is None else ())] if new else []
         if direct is None:
-            too_long = paragraph(
-                "The elimination runs as usual, with numbers too long to read.", lead="Eliminate."
-            )
+            too_long = paragraph("The elimination runs as usual, with numbers too long to read.", lead="Eliminate.")
             return [*blocks, *((self._elimination() if readable else []) or [too_long])]
         if direct:
             blocks += [
@@ -48,9 +44,7 @@ class Solving:
             right, value = equation.zero.across_from(equation.owner), self.unknowns.value(equation.owner)
             if right.terms:
                 chain = equal(
-                    self.unknowns.shown(equation.owner),
-                    self._shown(right, solved),
-                    self.numerals.exact(value),
+                    self.unknowns.shown(equation.owner), self._shown(right, solved), self.numerals.exact(value)
                 )
                 lines.append(Line(chain, source=equation.tag))
             solved[equation.owner] = Linear(value, {})
@@ -64,9 +58,7 @@ class Solving:
             constant, terms = equation.zero.scaled(multiplier)
             chain = Chain(self._shown(Linear(ZERO, terms), {}), (("=", self.numerals.exact(-constant)),))
             times = Row((Symbol("("), Symbol("×"), self.numerals.exact(multiplier), Symbol(")")))
-            rows.append(
-                SystemRow(chain, [column[u] for u in terms], equation.tag, [times] if multiplier != 1 else ())
-            )
+            rows.append(SystemRow(chain, [column[u] for u in terms], equation.tag, [times] if multiplier != 1 else ()))
         cleared = any(row.note for row in rows)
         return [
             prompt("Clear the fractions and collect the unknowns:" if cleared else "Collect the unknowns:"),
@@ -85,9 +77,7 @@ class Solving:
         exact = self.numerals._replace(mode="auto", in_decimals=False)
         if self.numerals.mode != "fractions" and not all(exact.is_readable(n, RESULT_BITS) for n in numbers):
             return []
-        opening = prompt(
-            "Start from the shortest equation, and put each result into the next:", lead="Eliminate."
-        )
+        opening = prompt("Start from the shortest equation, and put each result into the next:", lead="Eliminate.")
         blocks: list[Block] = [
             opening if len(self.equations) > 1 else prompt("Divide:", lead="Solve."),
             Equations(lines),
@@ -134,20 +124,11 @@ class Solving:
         values = {other: self.unknowns.value(other) for other in found.terms}
         short = all(isinstance(value, fmpq) and self.numerals.is_readable(value) for value in values.values())
         working = self._shown(found, {other: Linear(value, {}) for other, value in values.items() if short})
-        return Line(
-            equal(self.unknowns.shown(unknown), working, self.numerals.exact(self.unknowns.value(unknown)))
-        )
+        return Line(equal(self.unknowns.shown(unknown), working, self.numerals.exact(self.unknowns.value(unknown))))
 
     def _multiplier(self, zero: Linear) -> fmpq:
         """What clears the fractions. Decimals that a model was typed in are left as they are."""
         numbers = [zero.constant, *zero.terms.values()]
-        below = (
-            n.q if isinstance(n, fmpq) else n.denominator.term_content().leading_coefficient()
-            for n in numbers
-        )
+        below = (n.q if isinstance(n, fmpq) else n.denominator.term_content().leading_coefficient() for n in numbers)
         multiplier = fmpq(common_multiple(below))
-        return (
-            ONE
-            if self.numerals.writes_decimals and decimal_places(1 / multiplier) is not None
-            else multiplier
-        )
+        return ONE if self.numerals.writes_decimals and decimal_places(1 / multiplier) is not None else multiplier
