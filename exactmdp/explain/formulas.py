@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz_poly
@@ -42,19 +42,20 @@ MAX_SPREAD_DENOMINATOR = 64
 LETTERS = "DEFGH"
 
 
-def formula(value: Formula, numerals: Numerals, named: Mapping[Polynomial, Expr] | None = None) -> Expr:
+def formula(value: Formula, numerals: Numerals) -> Expr:
     if value.denominator.is_constant():
         scale = fmpq(1, value.denominator.leading_coefficient())
         if scale.q <= MAX_SPREAD_DENOMINATOR or isinstance(numerals.exact(scale), Num):
             return polynomial(ascending(value.numerator, value.names), numerals, scale)
     constant, above, below = factorise(value)
-    top = product(Num(str(abs(constant.p))), *_factors(above, numerals, named or {}))
-    bottom = product(Num(str(constant.q)), *_factors(below, numerals, named or {}))
+    top = product(Num(str(abs(constant.p))), *_factors(above, numerals))
+    bottom = product(Num(str(constant.q)), *_factors(below, numerals))
     shown = top if bottom == Num("1") else Fraction(top, bottom)
     return Neg(shown) if constant < 0 else shown
 
 
-def _factors(factors: Factors, numerals: Numerals, named: Mapping[Polynomial, Expr]) -> list[Expr]:
+def _factors(factors: Factors, numerals: Numerals) -> list[Expr]:
+    named = numerals.abbreviations or {}
     return [_power(named.get(factor) or polynomial(factor, numerals), power) for factor, power in factors]
 
 
@@ -91,8 +92,8 @@ class Abbreviations:
     """Names for long polynomials: D₁ for a factor of denominators, and f₁ for one whose root is a threshold."""
 
     def __init__(self, numerals: Numerals) -> None:
-        self.numerals = numerals
         self._named: dict[Polynomial, Expr] = {}
+        self.numerals = numerals._replace(abbreviations=self._named)
         self._letters_used: Counter[object] = Counter()
         self._stated = 0
 
@@ -115,18 +116,10 @@ class Abbreviations:
             self._named[terms] = Known(Script(Symbol("f"), Num(str(self._letters_used["f"]))), _value(terms))
         return self._named.get(terms) or polynomial(terms, self.numerals)
 
-    def show(self, value: Value) -> Expr:
-        return formula(value, self.numerals, self._named) if isinstance(value, Formula) else self.numerals.exact(value)
-
     def stated(self, entries: Sequence[tuple[Expr, Value]], label: int | None = None) -> list[Chain]:
         """name = value for each entry, and then the names that this needed."""
         self.name_denominators((value for _, value in entries), label)
-        chains = [
-            equal(Known(name, value), self.show(value))
-            if isinstance(value, Formula)
-            else self.numerals.stated(Known(name, value), value)
-            for name, value in entries
-        ]
+        chains = [self.numerals.stated(Known(name, value), value) for name, value in entries]
         return [*chains, *self.new_definitions()]
 
     def new_definitions(self) -> list[Chain]:

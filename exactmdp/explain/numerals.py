@@ -24,6 +24,7 @@ from exactmdp.document.maths import (
     equal,
     product,
 )
+from exactmdp.exact.factored import Polynomial
 from exactmdp.exact.formula import Formula, Number, Unbounded, Value
 from exactmdp.exact.rational import decimal, decimal_places, magnitude
 from exactmdp.exact.ring import common_multiple
@@ -35,13 +36,14 @@ MAX_PLACES = 60
 
 
 class Numerals(NamedTuple):
-    """`symbols` says how each symbol is written. `denominator` is one that fractions should share."""
+    """`symbols` says how each symbol is written. Fractions share `denominator`, and formulas use `abbreviations`."""
 
     symbols: Mapping[str, Expr]
     in_decimals: bool = False
     mode: Literal["auto", "fractions", "decimals"] = "auto"
     places: int = 3
     denominator: fmpz | None = None
+    abbreviations: Mapping[Polynomial, Expr] | None = None
 
     @property
     def writes_decimals(self) -> bool:
@@ -75,7 +77,7 @@ class Numerals(NamedTuple):
     def is_readable(self, value: Value, bits: int = WORKING_BITS) -> bool:
         """Whether the exact value is written out. Otherwise a line uses its name, and a result its decimal."""
         if isinstance(value, Formula):
-            return len(value.numerator) + len(value.denominator) <= bits // 10 or self.mode == "fractions"
+            return len(value.numerator) + len(value.denominator) <= bits // 11 or self.mode == "fractions"
         if isinstance(value, Unbounded) or self.mode == "fractions":
             return True
         if (places := self._exact_places(value)) is not None:

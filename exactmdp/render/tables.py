@@ -16,7 +16,6 @@ from exactmdp.render.printer import Printer
 PROSE_SHARE, MATHS_SHARE = 0.19, 0.4
 # The ends of chains are lined up only if that leaves this much of their column for the working.
 WORKING_SHARE = 0.5
-STACK_SHARE = 0.55
 ROUNDING = 1e-6
 
 
@@ -24,7 +23,7 @@ def tables(table: Table, printer: Printer) -> list[Grid]:
     rows = [row for group in table.groups for row in group]
     if not rows:
         return []
-    printer = printer.but(widest_stack=STACK_SHARE * printer.room)
+    printer = printer.but(widest_stack=0)  # Stacked formulas in neighbouring rows would run into each other.
     opens = [not index for group in table.groups for index in range(len(group))]
     columns = [
         _Column(_at(table.header, index), [_at(row, index) for row in rows], align, printer)

@@ -2,7 +2,7 @@
 
 from exactmdp.answers.policy_range import Deviation, exceptional_ends, optimal_ranges
 from exactmdp.answers.stationary import PolicyValue
-from exactmdp.document.blocks import Block, Paragraph, Section, Text
+from exactmdp.document.blocks import Block, Paragraph, Results, Section, Text
 from exactmdp.exact.roots import Root
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.parts.checks import checks
@@ -26,9 +26,9 @@ class PolicyRange:
 
     def summary(self) -> list[Block]:
         exceptions = [exception(self.lesson, self.points, found, self.name) for found in exceptional_ends(self.answer)]
-        verdict, named = self._verdict(), listed(map(self.points.stated, self.points.named))
-        text = sentences(*exceptions, verdict, say("Here {}.", named) if named else "")
-        return [Paragraph(text)] if text else []
+        text = sentences(*exceptions, self._verdict())
+        named = [self.points.stated(point) for point in self.points.named]
+        return [*([Paragraph(text)] if text else []), *([Results(named)] if named else [])]
 
     def dependence(self) -> Section:
         lesson, span = self.lesson, self.question.span

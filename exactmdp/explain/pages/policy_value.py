@@ -61,12 +61,21 @@ def _q_values(lesson: Lesson, answer: PolicyValue, policy: Policy) -> Section:
     if lesson.question.average or not lesson.choosing or not lesson.worked():
         return Section([], [])
 
+    if lesson.question.spans:
+        from exactmdp.explain.formulas import Abbreviations
+
+        # The same names as in the result.
+        abbreviations = Abbreviations(numerals)
+        abbreviations.name_denominators(map(answer.value, lesson.listed))
+        numerals = abbreviations.numerals
+
     def weighted_back(state: int) -> Line:
         q, value = answer.q(state), answer.value(state)
         terms = (Product((lesson.number(p), numerals.working(of.q(state, a), q[a]))) for a, p in policy[state].items())
         return Line(numerals.stated(Known(of.v(state), value), value, total(*terms)))
 
-    tables = comparison_tables(lesson, q_comparison(lesson, of.any_q, answer.worth), lesson.live)
+    comparison = q_comparison(lesson, of.any_q, answer.worth)._replace(numerals=numerals)
+    tables = comparison_tables(lesson, comparison, lesson.live)
     blocks: list[Block] = [lesson.prompt("Put the values into (2):"), *tables]
     mixed = [
         s for s in lesson.worked() if len(policy[s]) > 1 and not any(isinstance(q, Unbounded) for q in answer.q(s))

@@ -107,7 +107,9 @@ class RegionPages(RegionList):
         for place in self.detailed:
             region = self.answer.regions[place]
             abbreviations.name_denominators([region.value(state)], self.numbers[place])
-            rows.append([self.interval(region), [self.name(place)], [abbreviations.show(region.value(state))]])
+            rows.append(
+                [self.interval(region), [self.name(place)], [abbreviations.numerals.exact(region.value(state))]]
+            )
         name = lesson.gain(state) if lesson.question.average else lesson.optimal.v(state)
         table = Table([["range"], ["policy"], [name]], [[row] for row in rows], "lll", keys=2)
         opening = lesson.paragraph("In state {}, the optimal policy of each range gives:", lesson.state(state))

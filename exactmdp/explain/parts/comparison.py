@@ -28,6 +28,7 @@ class Comparison(NamedTuple):
     working: Working = lambda state, action: None
     best: Actions | None = None
     current: Sequence[int] | None = None
+    numerals: Numerals | None = None
 
     def winners(self, state: int) -> Sequence[int]:
         return self.best[state] if self.best and len(self.scores(state)) > 1 else ()
@@ -78,7 +79,7 @@ def comparison_tables(
 def worked_table(lesson: Lesson, comparison: Comparison, states: Sequence[int]) -> Table:
     def rows(state: int) -> list[list[Text]]:
         scores, winners, found = comparison.scores(state), comparison.winners(state), []
-        numerals = lesson.numerals.separating(scores).sharing(scores)
+        numerals = (comparison.numerals or lesson.numerals).separating(scores).sharing(scores)
         for action, score in enumerate(scores):
             chain = numerals.alone(score, comparison.working(state, action), bits=WORKING_BITS)
             is_current = comparison.current and comparison.current[state] == action
@@ -118,7 +119,7 @@ def score_table(lesson: Lesson, comparison: Comparison, states: Sequence[int]) -
     actions = lesson.model.actions
     names = list(dict.fromkeys(action.name for state in states for action in actions[state]))
     scores = {state: comparison.scores(state) for state in states}
-    numerals = lesson.numerals.tabulating([score for row in scores.values() for score in row])
+    numerals = (comparison.numerals or lesson.numerals).tabulating([score for row in scores.values() for score in row])
     places = max(min(numerals.separating(row).places, numerals.places + 2) for row in scores.values())
     remarks = 1 if comparison.current else 0
 

@@ -37,7 +37,14 @@ class Gaps:
             name: list[Text] = [] if number is None else [[] if rows else [lesson.policy(number)]]
             mark: Text = ["← ", Strong("decisive")] if self._lists_others and self._is_decisive(gap, ends) else []
             rows.append(
-                [*name, [lesson.state(state)], [lesson.action(state, action)], [abbreviations.show(gap)], where, mark]
+                [
+                    *name,
+                    [lesson.state(state)],
+                    [lesson.action(state, action)],
+                    [abbreviations.numerals.exact(gap)],
+                    where,
+                    mark,
+                ]
             )
         self.groups += [rows] if rows else []
 
