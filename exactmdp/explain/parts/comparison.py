@@ -69,7 +69,9 @@ def comparison_tables(
     worked = [state for state in lesson.worked([*interesting, *states]) if state in states]
     tabulated = sorted({*lesson.listed} & {*states})
     blocks: list[Block] = [worked_table(lesson, comparison, worked)] if worked else []
-    if {*tabulated} - {*worked}:
+    scores = (score for state in tabulated for score in comparison.scores(state))
+    long_formulas = lesson.question.spans and not all(map(lesson.numerals.is_readable, scores))
+    if {*tabulated} - {*worked} and not long_formulas:
         where = "every state" if len(tabulated) == len(states) else "the first states"
         blocks.append(lesson.prompt("The same in {}{}:", where, ", with the best in bold" if comparison.best else ""))
         blocks.append(score_table(lesson, comparison, tabulated))

@@ -9,7 +9,7 @@ from exactmdp.document.maths import Expr, Known
 from exactmdp.exact.formula import Value, symbols_of
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.numerals import RESULT_BITS
-from exactmdp.explain.parts.pictures import Actions, Values, grid_figure
+from exactmdp.explain.parts.pictures import Actions, Panel, Values, grid_figures
 from exactmdp.explain.prose import counted, listed, say, sentences
 from exactmdp.explain.voice import Which
 from exactmdp.model.model import Policy
@@ -55,7 +55,13 @@ def values_listing(
             )
         ]
     long = any(isinstance(v, fmpq) and not lesson.numerals.is_readable(v, RESULT_BITS) for v in values.values())
-    return [*blocks, *omissions(lesson, long and lesson.style.numbers == "auto"), *grid_figure(lesson, value, actions)]
+    blocks += omissions(lesson, long and lesson.style.numbers == "auto")
+    if symbols_of(values.values()):
+        return [*blocks, *(grid_figures(lesson, "The policy", [Panel([], None, actions)]) if actions else ())]
+    return [
+        *blocks,
+        *grid_figures(lesson, "The values and actions" if actions else "The values", [Panel([], value, actions)]),
+    ]
 
 
 def omissions(lesson: Lesson, rounded: bool = False) -> list[Block]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from flint import fmpq
 
 from exactmdp.document.blocks import Block, Figure, Paragraph, Table, Text
-from exactmdp.exact.formula import Formula, Number, Value
+from exactmdp.exact.formula import Number, Value
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.prose import counted, say
 from exactmdp.model.model import Policy
@@ -45,10 +45,6 @@ class Panel(NamedTuple):
     title: Text
     value: Values | None = None
     actions: Actions | None = None
-
-
-def grid_figure(lesson: Lesson, value: Values | None, actions: Actions | None) -> list[Block]:
-    return grid_figures(lesson, "The values and actions" if actions else "The values", [Panel([], value, actions)])
 
 
 def grid_figures(lesson: Lesson, caption: str, panels: Sequence[Panel]) -> list[Block]:
@@ -97,9 +93,9 @@ def _figure(lesson: Lesson, caption: str, panels: Sequence[Panel], columns: int)
 
 
 def _numbers(lesson: Lesson, cells: Sequence[int], panel: Panel) -> Mapping[int, Value]:
-    """The values that are numbers; without values, what each exit pays."""
+    """The values, or else what each exit pays."""
     if panel.value:
-        return {state: value for state in cells if not isinstance(value := panel.value(state), Formula)}
+        return {state: panel.value(state) for state in cells}
     model, prizes = lesson.model, dict[int, set[Number]]()
     for state in lesson.live:
         for action in model.actions[state]:
