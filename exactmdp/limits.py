@@ -25,7 +25,8 @@ MAX_SWEEPS = 100_000
 MAX_UNDISCOUNTED_SWEEPS = 10_000
 # So is one whose exact iterates have grown to about 150,000 digits, since each sweep costs more than the last.
 MAX_ITERATE_BITS = 500_000
-# A model that merely names no discount is solved for every γ only up to so many states.
+# A model that merely names no discount is solved for every γ only up to so many states, and states × sweeps².
 MAX_STATES_FOR_UNASKED_REGIONS = 600
+MAX_WORK_FOR_UNASKED_PIECES = 20_000
 # States that all reach each other, densely, in a formula in γ. Its size grows with their cube.
 MAX_DENSE_FORMULA_STATES = 600

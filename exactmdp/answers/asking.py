@@ -14,7 +14,7 @@ from exactmdp.exact.formula import GAMMA, Number, symbol
 from exactmdp.exact.rational import ONE
 from exactmdp.formats.policies import read_policy
 from exactmdp.formats.vectors import read_distribution, read_values
-from exactmdp.limits import MAX_STATES_FOR_UNASKED_REGIONS
+from exactmdp.limits import MAX_STATES_FOR_UNASKED_REGIONS, MAX_WORK_FOR_UNASKED_PIECES
 from exactmdp.model.model import Model
 
 METHODS = ("policy-iteration", "lp")
@@ -124,9 +124,10 @@ def _needs_numbers(question: Question, asked_for_gamma: bool) -> Iterator[str]:
         yield f"{option} works on numbers, but {names} is a symbol here. Give {mends}."
     if optimises and question.reference is not None:
         yield f"With {names} as a symbol, solve gives the gain but no bias. Drop --reference, or give {mends}."
-    unasked = GAMMA in question.spans and not asked_for_gamma
-    if optimises and unasked and len(question.model.live) > MAX_STATES_FOR_UNASKED_REGIONS:
+    states, sweeps = len(question.model.live), question.sweeps or question.horizon or 0
+    large = states > MAX_STATES_FOR_UNASKED_REGIONS or states * sweeps**2 > MAX_WORK_FOR_UNASKED_PIECES
+    if optimises and large and GAMMA in question.spans and not asked_for_gamma:
         yield (
-            f"The model names no discount, and with over {MAX_STATES_FOR_UNASKED_REGIONS} states, solving for every γ "
-            "at once can take hours. Give --gamma 9/10, or --symbol gamma to go ahead."
+            "The model names no discount, and answering a question this large for every γ at once can take hours. "
+            "Give --gamma 9/10 or --gamma 1, or --symbol gamma to go ahead."
         )

@@ -24,7 +24,11 @@ pages = options.together(options.style, options.worksheet, options.output())
     "--method", type=click.Choice(["policy-iteration", "lp"], case_sensitive=False), help="By default, the first."
 )
 @click.option("--start", metavar="POLICY", help=f"The first policy: {options.POLICY_FORMS}.")
-@click.option("--distribution", metavar="VALUES", help="The start distribution of --method lp. By default uniform.")
+@click.option(
+    "--distribution",
+    metavar="VALUES",
+    help="The start distribution of --method lp. By default the model's, else uniform.",
+)
 @pages
 def solve(**given: Any) -> None:
     """Find V*, Q*, an optimal policy and every tied action. With a symbol, find them on each range of it.

@@ -16,7 +16,7 @@ Dash: TypeAlias = Literal["solid", "dashed", "dotted", "dash-dot", "long", "dash
 DASHES: dict[Dash, tuple[float, ...]] = {
     "solid": (),
     "dashed": (3.5, 2.5),
-    "dotted": (1, 1.5),
+    "dotted": (1.4, 1.2),
     "dash-dot": (5, 1.8, 1, 1.8),
     "long": (9, 2.5),
     "dash-dot-dot": (6, 1.6, 1, 1.6, 1, 1.6),

@@ -19,7 +19,7 @@ from exactmdp.model.model import Action, Model, Policy
 
 MOST_STATES = 30
 MOST_DASHED_ACTIONS = 4
-HEAVY = 1.4
+HEAVY = 1.7
 RING = 0.14 + 0.14j
 LINE_LENGTH, MOST_LINES = 14, 4
 # In centimetres. Payoffs are not worth smaller type.

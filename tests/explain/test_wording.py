@@ -134,6 +134,8 @@ def test_a_large_model_gets_a_summary():
 def test_a_large_model_is_not_solved_for_every_discount_by_accident():
     with pytest.raises(InputError, match="--symbol gamma to go ahead"):
         exactmdp.solve(ring(601))
+    with pytest.raises(InputError, match="--symbol gamma to go ahead"):
+        exactmdp.iterate("grid-4x3", sweeps=150)
 
 
 @pytest.mark.parametrize(
