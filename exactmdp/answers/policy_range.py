@@ -1,8 +1,9 @@
 """Where a given policy is optimal, as one symbol runs over its range."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from exactmdp.answers.regions import AtPoint, Regions, values_at
@@ -31,36 +32,47 @@ class OptimalRange(NamedTuple):
     after: Deviation | None
 
 
+class _Cell(NamedTuple):
+    """A point or an open interval, whether the policy is optimal there, and the region that it lies in."""
+
+    span: Span
+    is_point: bool
+    optimal: bool
+    region: Region
+
+
 def optimal_ranges(evaluation: PolicyValue) -> list[OptimalRange]:
     """The longest ranges on which the policy attains the optimal values in every state."""
+    cells, ranges = list(_cells(evaluation)), []
+    for optimal, run in groupby(range(len(cells)), key=lambda place: cells[place].optimal):
+        if optimal:
+            places = list(run)
+            first, last = places[0], places[-1]
+            span = Span(cells[first].span.start, cells[last].span.end)
+            below = next((cell.region for cell in reversed(cells[:first]) if not cell.is_point), None)
+            above = next((cell.region for cell in cells[last + 1 :] if not cell.is_point), None)
+            before = below and _deviation(evaluation, below, span.start, -1)
+            after = above and _deviation(evaluation, above, span.end, +1)
+            ranges.append(OptimalRange(span, (cells[first].is_point, cells[last].is_point), before, after))
+    return ranges
+
+
+def _cells(evaluation: PolicyValue) -> Iterator[_Cell]:
+    """Points and open intervals in turn, from one end of the range to the other."""
     question = evaluation.question
     optimum = Regions(replace(question, command="solve", policy=None))
 
-    # Points and open intervals in turn, each with whether the policy is optimal there.
-    cells: list[tuple[Span, bool, Region]] = []
-    for region in optimum.regions:
-        for span in _cut(region):
-            for piece, optimal in pieces(partial(attains, evaluation.worth, region), span, question.model.minimises):
-                cells.append(
-                    (Span(piece.start, piece.start), _optimal_at(evaluation, optimum, piece.start, region), region)
-                )
-                cells.append((piece, optimal, region))
-    end = None if optimum.stops_short_of_one else question.span.end
-    cells.append((Span(end, end), _optimal_at(evaluation, optimum, end, optimum.regions[-1]), optimum.regions[-1]))
+    def at(point: Root | None, region: Region) -> _Cell:
+        return _Cell(Span(point, point), True, _optimal_at(evaluation, optimum, point, region), region)
 
-    ranges, first = [], None
-    for place, (_, optimal, _) in enumerate([*cells, (question.span, False, optimum.regions[-1])]):
-        if optimal and first is None:
-            first = place
-        elif not optimal and first is not None:
-            last = place - 1
-            span = Span(cells[first][0].start, cells[last][0].end)
-            below, above = first - 1 - first % 2, last + 1 + last % 2
-            before = _deviation(evaluation, cells[below][2], span.start, -1) if below > 0 else None
-            after = _deviation(evaluation, cells[above][2], span.end, +1) if above < len(cells) else None
-            ranges.append(OptimalRange(span, (first % 2 == 0, last % 2 == 0), before, after))
-            first = None
-    return ranges
+    for region in optimum.regions:
+        for ends in pairwise([region.span.start, *region.inner_points, region.span.end]):
+            for piece, optimal in pieces(
+                partial(attains, evaluation.worth, region), Span(*ends), question.model.minimises
+            ):
+                yield at(piece.start, region)
+                yield _Cell(piece, False, optimal, region)
+    yield at(None if optimum.stops_short_of_one else question.span.end, optimum.regions[-1])
 
 
 def exceptional_ends(evaluation: PolicyValue) -> list[AtPoint]:
@@ -76,11 +88,6 @@ def exceptional_ends(evaluation: PolicyValue) -> list[AtPoint]:
             at_end = AtPoint(point, values=[there.value(state) for state in range(len(question.model.states))])
             found += [] if at_end.agrees(question, evaluation.value) else [at_end]
     return found
-
-
-def _cut(region: Region) -> list[Span]:
-    points = [region.span.start, *region.inner_points, region.span.end]
-    return [Span(start, end) for start, end in pairwise(points)]
 
 
 def _optimal_at(evaluation: PolicyValue, optimum: Regions, point: Root | None, region: Region) -> bool:

@@ -7,7 +7,7 @@ from exactmdp.errors import InputError, suggestion
 from exactmdp.formats.model_file import model_from_tree
 from exactmdp.formats.names import quoted
 from exactmdp.formats.reading import Reading
-from exactmdp.formats.tree import collector_paused, tree_from_file
+from exactmdp.formats.tree import collector_paused, tree_from_file, tree_from_text
 from exactmdp.model.model import Model
 
 EXAMPLES = (Path(__file__).parent.parent / "examples").resolve()
@@ -22,6 +22,9 @@ def load_model(source: str | os.PathLike[str]) -> Model:
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         raise InputError(f"{path}: a workbook cannot be read. Save the sheet as CSV.")
     with collector_paused():
+        if path.parent == EXAMPLES:
+            # Ours are UTF-8, so they need not wait for the decoder of users' files to load.
+            return model_from_tree(tree_from_text(path.read_text(encoding="utf-8"), str(path)), Reading())
         if path.suffix.lower() in TABLE_SUFFIXES:
             from exactmdp.formats.table import tree_from_table
 

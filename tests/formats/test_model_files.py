@@ -29,7 +29,7 @@ def test_maintenance_is_read_as_written():
 
 
 def test_a_plain_model_loads_no_heavy_library():
-    heavy = "{'sympy', 'numpy', 'lark', 'charset_normalizer'}"
+    heavy = "{'sympy', 'numpy', 'lark', 'ftfy'}"
     load = "from exactmdp.formats.files import load_model; load_model('maintenance')"
     code = f"import sys; {load}; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
