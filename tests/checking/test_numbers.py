@@ -24,6 +24,8 @@ def verdict(exact, claimed):
         ("97/8", "12.13", "rounded"),
         ("97/8", "12.120", "wrong"),
         ("97/8", "12.126", "close"),
+        ("97/8", "12.124", "close"),
+        ("97/8", "+12.13", "rounded"),
         ("97/8", "12.127", "wrong"),
         ("97/8", "12", "wrong"),
         ("97/8", "12.", "rounded"),
@@ -43,8 +45,16 @@ def verdict(exact, claimed):
         ("3/10", "0.30000000000000004", "rounded"),
         ("1/3", "0.333333333333999", "close"),
         ("1/3", "0.333333333333444", "rounded"),
+        ("1/3", "0.3333333333326", "rounded"),
+        ("2/3", "0.6666666666674", "rounded"),
+        ("2/3", "0.6666666666663", "rounded"),
         ("1/3", "0.3333333333399999", "wrong"),
         ("2", "sqrt(8)/√2", "exact"),
+        ("1", "1/(√2 - 1) - √2", "exact"),
+        ("-1", "1/(1 - √2) + √2", "exact"),
+        ("-1", "sqrt(3 - 2√2) - √2", "exact"),
+        ("1", "sqrt(3 + 2√2) - √2", "exact"),
+        ("0", "1/(√2 + √3) + √2 - √3", "exact"),
         ("7/5", "√2", "wrong"),
         ("2", "inf", "wrong"),
         ("1/3", 0.333, "rounded"),
@@ -52,6 +62,7 @@ def verdict(exact, claimed):
         ("1/3", np.float64(0.33), "rounded"),
         ("1/3", Fraction(1, 3), "exact"),
         ("1/3", sympy.Rational(1, 3), "exact"),
+        ("1/3", sympy.Float("0.33"), "rounded"),
         ("1/3", Decimal("0.330"), "wrong"),
         ("7/3", 2, "wrong"),
         ("7/3", np.int64(2), "wrong"),
@@ -61,9 +72,7 @@ def test_verdicts(exact, claimed, expected):
     assert verdict(exact, claimed) == expected
 
 
-@pytest.mark.parametrize(
-    "claimed", ["", "1,5", "1/0", "abc", "1/2γ", "sqrt(-1)", "2^(1/99)", "γ√2", None, [1], True]
-)
+@pytest.mark.parametrize("claimed", ["", "1,5", "1/0", "abc", "1/2γ", "sqrt(-1)", "2^(1/99)", "γ√2", None, [1], True])
 def test_unreadable_numbers_are_refused_with_their_place(claimed):
     with pytest.raises(exactmdp.InputError, match="state 's'"):
         verdict(1, claimed)
@@ -73,9 +82,7 @@ def test_unreadable_numbers_are_refused_with_their_place(claimed):
     ("claimed", "expected"), [("∞", "exact"), ("+inf", "exact"), ("-inf", "wrong"), ("5", "wrong")]
 )
 def test_unbounded_values(claimed, expected):
-    assert verdicts(model_of("s.loop: s (1); s.quit: T (5)"), {"gamma": 1}, values={"s": claimed}) == [
-        expected
-    ]
+    assert verdicts(model_of("s.loop: s (1); s.quit: T (5)"), {"gamma": 1}, values={"s": claimed}) == [expected]
 
 
 def test_a_formula_must_hold_on_the_whole_range():
@@ -127,12 +134,20 @@ def test_an_irrational_threshold(claimed, expected):
 def test_thresholds_may_be_claimed_in_part_and_in_any_order():
     model = model_of("s.a: u (2); u: v (0); v: T (9); s.b: w (0); w: T (9)")
     found = claims(model, {}, thresholds=["2/3", "0.333", "0.6"])
-    assert [(claim.exact, claim.verdict) for claim in found] == [
-        ("2/3", "exact"),
-        ("1/3", "rounded"),
-        ("2/3", "close"),
-    ]
+    assert [(claim.exact, claim.verdict) for claim in found] == [("2/3", "exact"), ("1/3", "rounded"), ("2/3", "close")]
     assert not is_right(model, {}, thresholds=[])
+
+
+def test_a_wrong_threshold_is_set_beside_the_nearest():
+    model = model_of("s.a: u (2); u: v (0); v: T (9); s.b: w (0); w: T (9)")
+    found = claims(model, {}, thresholds=["0.10", "0.45", "0.55", "0.90"])
+    assert [claim.exact for claim in found] == ["1/3", "1/3", "2/3", "2/3"]
+    assert verdicts(model, {}, thresholds=[{"exact": "1/3", "approx": "0.333"}]) == ["exact"]
+
+
+def test_no_decimal_is_a_rounding_of_a_formula_or_of_infinity():
+    for gamma in (1, exactmdp.gamma):
+        assert verdicts(model_of("s: s (1)"), {"gamma": gamma}, values={"s": "1.0"}) == ["wrong"]
 
 
 def test_a_threshold_where_there_is_none():
@@ -147,3 +162,10 @@ def test_a_threshold_with_no_radicals_reads_back_from_a_result():
     assert verdicts(model, {}, thresholds=best.thresholds) == ["exact"]
     assert verdicts(model, {}, thresholds=best.to_dict()["thresholds"]) == ["rounded"]
     assert verdicts(model, {}, thresholds=["0.6823278"]) == ["rounded"]  # γ³ + γ = 1
+    assert claims(model, {}, thresholds=["0.68"])[0].exact.startswith("0.6823278")
+
+
+@pytest.mark.parametrize(("typed", "echoed"), [("-0.50", "-0.50"), ("50%", "1/2")])
+def test_a_claim_is_echoed_with_its_sign_and_digits(typed, echoed):
+    (claim,) = claims(PAIR, {"gamma": 0}, values={"x": typed})
+    assert claim.claimed == echoed

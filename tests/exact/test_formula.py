@@ -90,3 +90,7 @@ def test_text_as_a_book_writes_it(value, text):
 
 def test_sympy_can_read_a_symbol_named_like_a_keyword():
     assert sympy.parse_expr(plain_text(1 - symbol("lambda"))) == 1 - sympy.Symbol("lambda")
+
+
+def test_a_power_too_high_to_factor_keeps_its_sign():
+    assert plain_text(-3 * symbol("p") ** 41) == "-3*p**41"

@@ -25,13 +25,7 @@ def test_rounding_agrees_with_the_decimal_module(number, places):
 
 @pytest.mark.parametrize(
     ("number", "places", "text"),
-    [
-        ("5/2", 0, "3"),
-        ("-7/4", 1, "-1.8"),
-        ("-1/1000", 2, "0.00"),
-        ("9995/1000", 2, "10.00"),
-        ("1/20", 3, "0.050"),
-    ],
+    [("5/2", 0, "3"), ("-7/4", 1, "-1.8"), ("-1/1000", 2, "0.00"), ("9995/1000", 2, "10.00"), ("1/20", 3, "0.050")],
 )
 def test_halves_carries_and_zeros(number, places, text):
     assert decimal(fmpq(number), places) == text
@@ -48,9 +42,7 @@ def test_the_places_of_a_decimal_that_ends(above, below):
     assert decimal_places(fmpq(above, below)) == next(enough, None)
 
 
-@given(
-    fractions.filter(bool) | st.sampled_from([Fraction(1), 1 - Fraction(1, 10**40)]), st.integers(-3000, 3000)
-)
+@given(fractions.filter(bool) | st.sampled_from([Fraction(1), 1 - Fraction(1, 10**40)]), st.integers(-3000, 3000))
 def test_magnitude(mantissa, shift):
     number = mantissa * Fraction(10) ** shift
     assert 1 <= abs(number) / Fraction(10) ** magnitude(exact(number)) < 10
@@ -62,3 +54,8 @@ def test_the_simplest_fraction_is_the_first_that_a_search_finds(low, width):
     below = next(q for q in count(1) if ceil(low * q) <= floor(high * q))
     above = min(range(ceil(low * below), floor(high * below) + 1), key=abs)
     assert simplest_between(exact(low), exact(high)) == fmpq(above, below)
+
+
+@pytest.mark.parametrize(("low", "high", "simplest"), [(-5, 5, 0), (-5, 0, 0), (0, 5, 0), (-5, -2, -2)])
+def test_the_simplest_of_several_integers_is_the_nearest_to_zero(low, high, simplest):
+    assert simplest_between(fmpq(low), fmpq(high)) == simplest

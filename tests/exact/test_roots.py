@@ -40,11 +40,7 @@ def is_near(ours, theirs, places=20):
 @given(polynomials, ends, ends)
 def test_the_roots_strictly_between_two_points_are_sympys(polynomial, low, high):
     def is_inside(root):
-        margins = [
-            side * (root - sympy.Rational(str(end)))
-            for end, side in ((low, 1), (high, -1))
-            if end is not None
-        ]
+        margins = [side * (root - sympy.Rational(str(end))) for end, side in ((low, 1), (high, -1)) if end is not None]
         return all(margin > 1e-30 for margin in margins)
 
     found = roots_between(polynomial, *(None if end is None else Root.of(end) for end in (low, high)))
@@ -130,3 +126,39 @@ def test_the_text_of_a_radical_is_its_root(constant, linear, leading, degree):
     for root, near in zip(all_roots(polynomial), sympy_roots(polynomial), strict=True):
         if root.rational is None and (form := radical(root)):
             assert is_near(sympy.parse_expr(str(form)).evalf(30), near)
+
+
+def square_root(numerator, denominator=1):
+    return all_roots(fmpz_poly([-numerator, 0, denominator]))[1]
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_sign_of_a_polynomial_whose_root_is_too_near_for_a_ball(side):
+    # At √2 this is 10⁴⁰·(x² − 2) + side = side.
+    assert square_root(2).sign_of(fmpz_poly([side - 2 * 10**40, 0, 10**40])) == side
+
+
+@pytest.mark.parametrize(("side", "text"), [(-1, "0.1"), (1, "0.2")])
+def test_a_root_a_hair_from_a_half_is_rounded_to_its_own_side(side, text):
+    assert square_root(225 * 10**30 + side, 10**34).decimal(1) == text
+
+
+def test_a_root_whose_interval_starts_at_another_root():
+    assert [root.decimal(3) for root in all_roots(fmpz_poly([0, -2, 0, 1]))] == ["-1.414", "0.000", "1.414"]
+    assert Root(fmpz_poly([0, -2, 0, 1]), fmpq(0), fmpq(2)) > fmpq(1)
+
+
+def test_roots_just_inside_the_ends_are_kept():
+    third, hair = fmpq(1, 3), fmpq(1, 10**9)
+    assert list(roots_between(fmpz_poly([-1, 3]), Root.of(third - hair), Root.of(third + hair))) == [third]
+    either_side = fmpz_poly([-7, 5]) * fmpz_poly([-3, 2])
+    assert list(roots_between(either_side, square_root(2), None)) == [fmpq(3, 2)]
+    assert list(roots_between(either_side, None, square_root(2))) == [fmpq(7, 5)]
+
+
+def test_significant_digits_of_small_roots_on_both_sides_of_zero():
+    roots = all_roots(fmpz_poly([-2, 0, 10**10]))
+    for root in roots:
+        root.narrow(fmpq(1, 10**9))
+    assert [root.decimal(root.places_for(3)) for root in roots] == ["-0.0000141", "0.0000141"]
+    assert float(square_root(2)) == 2**0.5

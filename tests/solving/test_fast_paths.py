@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactmdp
+from exactmdp.solvers import shortcuts
 from tests.models import discounts, models
 from tests.solving.large import random_model
 from tests.solving.oracle import Oracle, read
@@ -24,6 +25,11 @@ PAYOFFS = {
 ALMOST_ONE = 1 - Fraction(1, 10**21)
 
 
+def quickly(model, **options):
+    """A model small enough to have its rounds shown takes no shortcut, unless no steps are asked for."""
+    return exactmdp.solve(model, steps="none", **options)
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("payoffs", PAYOFFS)
 @pytest.mark.parametrize("gamma", [Fraction(9, 10), ALMOST_ONE], ids=["0.9", "almost 1"])
@@ -31,7 +37,7 @@ ALMOST_ONE = 1 - Fraction(1, 10**21)
 def test_a_large_model_has_the_exact_optimum(payoffs, gamma, acyclic):
     word = "cost" if gamma == ALMOST_ONE else "reward"
     model = random_model(26, actions=16, acyclic=acyclic, payoffs=PAYOFFS[payoffs], word=word)
-    oracle, result = Oracle(model), exactmdp.solve(model, gamma=gamma).to_dict()
+    oracle, result = Oracle(model), quickly(model, gamma=gamma).to_dict()
     assert oracle.is_fixed_point(values := read(result["values"]), gamma)
     assert result["optimal_actions"] == oracle.best_actions(oracle.q(values, gamma))
     assert all(action in result["optimal_actions"][state] for state, action in result["policy"].items())
@@ -48,7 +54,7 @@ def test_a_large_model_with_no_discount(payoffs, options, shape):
         "gain" if "average" in options else "values",
     )
     plain = exactmdp.solve(model, start=dict.fromkeys(model["states"], "a0"), **options)
-    assert dict(exactmdp.solve(model, **options)[key]) == dict(plain[key])
+    assert dict(quickly(model, **options)[key]) == dict(plain[key])
 
 
 @given(models(), discounts | st.sampled_from([ALMOST_ONE, 1, "average"]))
@@ -57,19 +63,23 @@ def test_the_shortcuts_are_right_on_small_models_too(model, gamma):
     with patch("exactmdp.answers.stationary.TEXTBOOK_PAIRS", 0):
         if (optimum := oracle.optimum(gamma)) is None:
             with pytest.raises(exactmdp.NoAnswerError):
-                exactmdp.solve(model, **options)
+                quickly(model, **options)
         else:
-            result = exactmdp.solve(model, **options).to_dict()
-            assert (
-                read(result.get("gain") or result["values"])
-                == optimum
-                == oracle.worth(result["policy"], gamma)
-            )
+            result = quickly(model, **options).to_dict()
+            assert read(result.get("gain") or result["values"]) == optimum == oracle.worth(result["policy"], gamma)
+
+
+@pytest.mark.parametrize(("acyclic", "shortcut"), [(True, "backward_induction"), (False, "float_guess")])
+def test_these_tests_do_reach_the_shortcuts(acyclic, shortcut):
+    model = random_model(26, actions=16, acyclic=acyclic)
+    with patch.object(shortcuts, shortcut, wraps=getattr(shortcuts, shortcut)) as spy:
+        quickly(model, gamma="1/2")
+    spy.assert_called_once()
 
 
 def test_the_rounds_of_a_large_model_end_in_its_optimum():
     model = random_model(26, actions=16, successors=1, payoffs=(0, 0, 0, 0, 0, 0, 0, 1))
-    result = exactmdp.solve(model, gamma="1/2")
+    result = quickly(model, gamma="1/2")
     assert dict(result.rounds[-1].values) == dict(result.values)
 
 
