@@ -169,3 +169,14 @@ def test_a_cycle_through_groups_of_states_is_named_in_full():
 def test_the_bias_is_measured_from_the_reference_state():
     # The gain is 2, and h(x) − h(y) = 3 − 2.
     assert solved("x: y (3); y: x (1)", average=True, reference="y")["bias"] == {"x": "1", "y": "0"}
+
+
+def test_a_constraint_whose_artificial_variable_never_left_is_kept():
+    # Maximise y subject to −y = 0 and x + y = 1.
+    program = Program([fmpq(0), ONE], [{1: -ONE}, {0: ONE, 1: ONE}], [fmpq(0), ONE], minimise=False)
+    *_, last = simplex(program)
+    assert last.tableau.solution == {0: 1, 1: 0}
+
+
+def test_iterates_that_swing_have_no_distance_from_a_limit():
+    assert exactmdp.iterate(model_of("x: y (1); y: x (-1)"), gamma=1, sweeps=2).distance is None
