@@ -135,9 +135,9 @@ def series(
     return Result(Series(rewards, repeat, gamma), style)
 
 
-def show(mdp: Source, **style: Unpack[StyleOptions]) -> Explanation:
-    """The model as it was understood."""
-    return load(mdp).explain(**style)
+def show(mdp: Source, *, set: Settings | None = None, **style: Unpack[StyleOptions]) -> Explanation:
+    """The model as it was understood, with other defaults for the parameters in `set`."""
+    return load(mdp).with_parameters(set).explain(**style)
 
 
 def examples(name: str | None = None) -> dict[str, str] | str:

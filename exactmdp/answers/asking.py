@@ -111,6 +111,7 @@ def _needs_numbers(question: Question, asked_for_gamma: bool) -> Iterator[str]:
         return
     names = " and ".join("γ" if name == GAMMA else name for name in question.symbols)
     mends = " or ".join("--gamma 9/10" if name == GAMMA else f"--set {name}=…" for name in question.symbols)
+    kept = "is a symbol" if len(question.symbols) == 1 else "are symbols"
     optimises = question.policy is None
     if optimises and len(question.symbols) > 1:
         yield (
@@ -118,10 +119,10 @@ def _needs_numbers(question: Question, asked_for_gamma: bool) -> Iterator[str]:
             f"Fix all but one, with {mends}. (evaluate takes several symbols.)"
         )
     if question.theta is not None:
-        yield f"--theta compares numbers, but {names} is a symbol here. Give {mends}, or use --sweeps."
+        yield f"--theta compares numbers, but {names} {kept} here. Give {mends}, or use --sweeps."
     if question.method == "lp" or question.start is not None:
         option = "--method lp" if question.method == "lp" else "--start"
-        yield f"{option} works on numbers, but {names} is a symbol here. Give {mends}."
+        yield f"{option} works on numbers, but {names} {kept} here. Give {mends}."
     if optimises and question.reference is not None:
         yield f"With {names} as a symbol, solve gives the gain but no bias. Drop --reference, or give {mends}."
     states, sweeps = len(question.model.live), question.sweeps or question.horizon or 0

@@ -59,10 +59,12 @@ class PolicyValue(Stationary):
             super().__init__(question, worth)
         except Undecided as undecided:
             gain = process.ring.fraction(*undecided.fraction)
+            others = ", with numbers for the other symbols" * (len(question.spans) > 1)
             raise NoAnswerError(
                 f"At γ = 1 the run can go on for ever, with {gain} as its average {question.model.payoff_word} per "
-                "step. The total is +∞ where that is positive and −∞ where it is negative. Keep only one symbol, on a "
-                f"range where the sign is fixed, as in --symbol {symbols_of([gain])[0]}=LOW..HIGH, or use --average."
+                "step. The total is +∞ where that is positive and −∞ where it is negative. Give a "
+                f"range where the sign is fixed, as in --symbol {symbols_of([gain])[0]}=LOW..HIGH{others}, or use "
+                "--average."
             ) from None
 
     def at(self, point: fmpq) -> "PolicyValue":

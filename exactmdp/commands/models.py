@@ -14,13 +14,14 @@ from exactmdp.errors import InputError
 
 @click.command(short_help="The model as it was understood.")
 @click.argument("mdp", metavar="MODEL")
+@options.settings
 @options.style
 @options.output("yaml")
 def show(**given: Any) -> None:
     """Show the model as it was understood. As YAML or JSON, the output is a model file."""
     output = Output.take(given, "yaml")
     with progress_shown():
-        mdp = api.load(given.pop("mdp"))
+        mdp = api.load(given.pop("mdp")).with_parameters(given.pop("set"))
         page = mdp.to_yaml() if output.format == "yaml" else output.page(lambda: mdp.explain(**given), mdp.to_dict)
     output.write(page)
 

@@ -21,11 +21,12 @@ def together(*decorators: Decorator[Any]) -> Decorator[Any]:
 
 
 gamma = click.option("--gamma", metavar="X", help="The discount, 0 to 1. At 1 the criterion is total reward.")
+settings = click.option("--set", metavar="NAME=X", multiple=True, help="Change a parameter. Repeatable.")
 
 symbols = together(
     gamma,
     click.option("--symbol", metavar="NAME[=LOW..HIGH]", multiple=True, help="Keep gamma or a parameter as a symbol."),
-    click.option("--set", metavar="NAME=X", multiple=True, help="Change a parameter. Repeatable."),
+    settings,
 )
 
 criteria = together(

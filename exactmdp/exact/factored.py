@@ -1,5 +1,6 @@
 """Formulas in the shape that textbooks print: factored, in ascending powers, (1 − γ) and never (γ − 1)."""
 
+import re
 from keyword import iskeyword
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from exactmdp.exact.formula import Formula, Unbounded, Value
 
 # Past this degree the factors are no easier to read than the whole, and cost far more to find.
 MAX_FACTORED_DEGREE = 40
+TAKEN_BY_SYMPY = {"E", "I", "N", "O", "Q", "S", "beta", "zeta", "pi", "oo", "nan", "inf"}
 
 
 class Term(NamedTuple):
@@ -71,7 +73,7 @@ def _reading_order(polynomial: Polynomial) -> tuple[bool, int, list[fmpz]]:
 
 
 def plain_text(value: Value) -> str:
-    """The value as SymPy and our own parser read it."""
+    """The value as our own parser reads it."""
     if isinstance(value, Unbounded):
         return value.value
     if not isinstance(value, Formula):
@@ -88,9 +90,18 @@ def polynomial_text(polynomial: Polynomial) -> str:
     text = ""
     for coefficient, powers in polynomial:
         parts = [str(abs(coefficient))] if abs(coefficient) != 1 or not powers else []
-        parts += [_power_text(f"Symbol('{name}')" if iskeyword(name) else name, power) for name, power in powers]
+        parts += [_power_text(name, power) for name, power in powers]
         text += (" - " if coefficient < 0 else " + ") + "*".join(parts)
     return text[3:] if text[1] == "+" else "-" + text[3:]
+
+
+def for_sympy(text: str) -> str:
+    """Plain text with the names protected that SymPy would take for its own, or for Python's. γ stays `gamma`."""
+
+    def protected(word: re.Match[str]) -> str:
+        return f"Symbol('{word[0]}')" if iskeyword(word[0]) or word[0] in TAKEN_BY_SYMPY else word[0]
+
+    return re.sub(r"[^\W\d]\w*", protected, text)
 
 
 def _product_text(constant: fmpz, factors: Factors) -> list[str]:

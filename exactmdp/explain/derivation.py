@@ -22,9 +22,8 @@ PAGES = {
 def derivation(answer: Answer, style: Style) -> Document:
     page = import_module(f"exactmdp.explain.pages.{PAGES[type(answer).__name__]}")
     explain: Callable[[Lesson, Answer], Document] = page.explain
-    document = explain(Lesson(answer.question, style), answer)
-    if style.worksheet:
-        from exactmdp.explain.worksheet import worksheet
+    if not style.worksheet:
+        return explain(Lesson(answer.question, style), answer)
+    from exactmdp.explain.worksheet import worksheet
 
-        return worksheet(document)
-    return document
+    return worksheet(explain(Lesson(answer.question, style), answer), with_steps=style.steps != "none")

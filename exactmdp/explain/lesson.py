@@ -6,7 +6,7 @@ from functools import cached_property
 from flint import fmpq
 
 from exactmdp.answers.question import Question
-from exactmdp.document.blocks import Block, Code, Document, Emphasis, Inline, Paragraph, Section, Text
+from exactmdp.document.blocks import Block, Code, Document, Emphasis, Inline, Paragraph, Section, Space, Text
 from exactmdp.document.maths import Call, Expr, Name, equal
 from exactmdp.explain.prose import Part, counted, filled, listed, say
 from exactmdp.explain.style import BRIEF_STATES, FULL_PAIRS, FULL_STATES, Steps, Style
@@ -52,6 +52,10 @@ class Lesson(Voice):
         """A paragraph that gives no result away, so that a worksheet can keep it."""
         return Paragraph(self.say(template, *parts), lead, prompt=True)
 
+    def task(self, template: str, *parts: Part, lines: int = 4) -> list[Block]:
+        """On a worksheet only: something to do, and room for it, where the solution's prose would give it away."""
+        return [self.prompt(template, *parts), Space(lines)] if self.style.worksheet else []
+
     @property
     def setting(self) -> Text:
         """The words that open a result: With discount factor γ = 9/10 and three decisions to go."""
@@ -84,11 +88,11 @@ class Lesson(Voice):
 
     @cached_property
     def steps(self) -> Steps:
-        if self.style.steps:
+        if self.style.steps and not (self.style.worksheet and self.style.steps == "none"):
             return self.style.steps
         if len(self.live) <= FULL_STATES and sum(map(len, self.model.actions)) <= FULL_PAIRS and not self.style.states:
             return "full"
-        return "brief" if len(self.live) <= BRIEF_STATES or self.style.states else "none"
+        return "brief" if len(self.live) <= BRIEF_STATES or self.style.states or self.style.worksheet else "none"
 
     @property
     def works_everything(self) -> bool:

@@ -39,6 +39,7 @@ class Notation(NamedTuple):
     bias: str = "h"
     steady_state: str = "μ"
     occupancy: str = "x"
+    start: str = "β"
 
 
 NOTATIONS = {

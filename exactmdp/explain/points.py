@@ -26,6 +26,7 @@ class Points:
         self.letter = voice.numerals.symbols[self.symbol]
         self._digits = min(3, max(1, voice.numerals.places))
         self.abbreviations = Abbreviations(voice.numerals)
+        self._numbered = list(named)
         self.named = [point for point in named if not self._is_short(point)]
         self.places = max([voice.numerals.places, *(point.places_for(self._digits) for point in self.named)])
         while self.places < MAX_PLACES and any(
@@ -42,7 +43,8 @@ class Points:
             return self.voice.numerals._replace(mode="auto").exact(point.low)
         if point not in self.named:
             self.named.append(point)
-        return Known(Script(self.letter, Num(str(self.named.index(point) + 1))), point)
+            self._numbered.append(point)
+        return Known(Script(self.letter, Num(str(self._numbered.index(point) + 1))), point)
 
     def decimal(self, point: Root) -> tuple[Relation, Expr]:
         places = max(self.places, point.places_for(self._digits))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypedDict, get_args
 
-from exactmdp.answers.options import read_state
+from exactmdp.answers.options import Options, read_state
 from exactmdp.errors import InputError, suggestion
 from exactmdp.explain.notation import Notation, read_notation
 from exactmdp.explain.numerals import MAX_PLACES
@@ -16,6 +16,15 @@ Numbers = Literal["auto", "fractions", "decimals"]
 # Up to so many states every step is shown; up to the second number, one state is worked and the rest tabulated.
 FULL_STATES, BRIEF_STATES = 6, 30
 FULL_PAIRS = 30
+
+
+ELSEWHERE = {
+    "discount": "The discount is 'gamma'.",
+    "format": "Call .to_dict() on the result, or .text(), .latex(), .markdown() or .html() on its .explain().",
+    "output": "Call .explain().save(path) on the result.",
+    "layout": "Give it to .explain().latex() or .save().",
+    "fragment": "Give it to .explain().latex(), .html() or .save().",
+}
 
 
 class StyleOptions(TypedDict, total=False):
@@ -47,7 +56,9 @@ class Style(NamedTuple):
 
 def read_style(model: Model, options: StyleOptions) -> Style:
     for unknown in options.keys() - StyleOptions.__annotations__.keys():
-        raise InputError(f"There is no option '{unknown}' here. {suggestion(unknown, StyleOptions.__annotations__)}")
+        near = suggestion(unknown, [*Options._fields, *StyleOptions.__annotations__])
+        hint = ELSEWHERE.get(unknown, "It belongs to another function." if unknown in Options._fields else near)
+        raise InputError(f"There is no option '{unknown}' here. {hint}")
     for name, known in (("steps", get_args(Steps)), ("numbers", get_args(Numbers))):
         if (given := options.get(name)) not in (None, *known):
             raise InputError(f"--{name}: '{given}' is not one of its settings. {suggestion(str(given), known)}")

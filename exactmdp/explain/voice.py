@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -60,6 +61,8 @@ class Functions(NamedTuple):
         return self._filled(self.q_template, self.voice.state(state), self.voice.action(state, action))
 
     def _filled(self, template: str, state: Expr, action: Expr) -> Expr:
+        if self.voice.model.is_reward_process:  # It has no policy to name, and no optimum.
+            template = re.sub(r"[_^](<policy>|\*)", "", template)
         return fill(template, s=state, a=action, policy=self.label, k=self.label)
 
 
@@ -71,6 +74,7 @@ class Voice:
         self.notation = notation = style.notation
         self.s, self.t, self.a = fill(notation.state), fill(notation.next_state), fill(notation.action)
         self.gamma, self.pi = fill(notation.discount), fill(notation.policy)
+        self.beta = fill("α" if self.gamma == fill(notation.start) else notation.start)
         self.payoff_word = model.payoff_word
         symbols = {GAMMA: self.gamma} | {name: Name(name, "parameter") for name in model.parameters}
         self.numerals = Numerals(symbols, model.in_decimals, style.numbers, style.places)
@@ -149,7 +153,7 @@ class Voice:
         return total(self.payoff(action), future if self.discount == 1 else Product((self.gamma, future)))
 
     def best_over_actions(self, body: Expr) -> Expr:
-        return Over("min" if self.model.minimises else "max", self.a, body)
+        return body if self.model.is_reward_process else Over("min" if self.model.minimises else "max", self.a, body)
 
     # Formulas with their numbers
 

@@ -2,57 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from exactmdp.document.blocks import (
-    Block,
-    Document,
-    Emphasis,
-    Equations,
-    Figure,
-    Line,
-    Paragraph,
-    Results,
-    Section,
-    Space,
-    System,
-    Table,
-    Text,
-)
+from exactmdp.document import blocks as b
 from exactmdp.document.maths import Blank, Chain, Known
 
 
-def worksheet(solution: Document) -> Document:
+def worksheet(solution: b.Document, with_steps: bool) -> b.Document:
+    """Without steps it has only the model, which is the first section, and the answer."""
     sections = [
         section._replace(blocks=list(_given(section.blocks) if section.given else _blanked(section.blocks)))
-        for section in solution.sections
+        for section in (solution.sections if with_steps else solution.sections[:1])
     ]
-    displays = [block for block in solution.summary if not isinstance(block, Paragraph)]
-    answer = Section(
-        ["Your answer"],
-        [
-            *_blanked(
-                [
-                    Paragraph(
-                        ["State the result in words, and fill in:" if displays else "State the result."], prompt=True
-                    ),
-                    *displays,
-                    Space(3),
-                ]
-            )
-        ],
-    )
-    kept = [section for section in sections if section.blocks]
-    return Document(solution.title, ["Worksheet"], [Paragraph(solution.question, "Question.")], [*kept, answer])
+    displays = [blank for block in solution.summary if not isinstance(block, b.Paragraph) and (blank := _blank(block))]
+    task = b.Paragraph(["State the result in words, and fill in:" if displays else "State the result."])
+    sections.append(b.Section(["Your answer"], [task, *displays, b.Space(3)]))
+    question = b.Paragraph(solution.question, "Question.")
+    return b.Document(solution.title, ["Worksheet"], [question], [section for section in sections if section.blocks])
 
 
-def _given(blocks: Sequence[Block]) -> Iterator[Block]:
-    return (block.unsolved or block if isinstance(block, Figure) else block for block in blocks)
+def _given(blocks: Sequence[b.Block]) -> Iterator[b.Block]:
+    return (block.unsolved or block if isinstance(block, b.Figure) else block for block in blocks)
 
 
-def _blanked(blocks: Sequence[Block]) -> Iterator[Block]:
+def _blanked(blocks: Sequence[b.Block]) -> Iterator[b.Block]:
     """Prompts stay, with their displays blanked. Other prose may give results away, and goes with its displays."""
     prompted = False
     for block in blocks:
-        if isinstance(block, Paragraph):
+        if isinstance(block, b.Paragraph):
             prompted = block.prompt
             if prompted:
                 yield block
@@ -60,30 +35,33 @@ def _blanked(blocks: Sequence[Block]) -> Iterator[Block]:
             yield blank
 
 
-def _blank(block: Block) -> Block | None:
-    if isinstance(block, Figure):
+def _blank(block: b.Block) -> b.Block | None:
+    if isinstance(block, b.Figure):
         return block.unsolved
-    if isinstance(block, Results):
+    if isinstance(block, b.Results):
         named = [_unfinished(chain, wide=False) for chain in block.chains if isinstance(chain.first, Known)]
-        return Results(named) if named else Space(2)
-    if isinstance(block, Equations):
+        return b.Results(named) if named else b.Space(2)
+    if isinstance(block, b.Equations):
+        if all(line.tag.isdigit() for line in block.lines):
+            return block  # Only general formulas have numbers as their tags.
         if all(isinstance(line.chain.first, Known) and not line.source for line in block.lines):
-            return Equations([Line(_unfinished(line.chain, wide=True), tag=line.tag) for line in block.lines])
-        return Space(2 * len(block.lines))
-    if isinstance(block, System):
-        return Space(2 * len(block.rows))
-    if isinstance(block, Table):
+            return b.Equations([line._replace(chain=_unfinished(line.chain, wide=True)) for line in block.lines])
+        return b.Space(2 * len(block.lines))
+    if isinstance(block, b.System):
+        return b.Space(2 * len(block.rows))
+    if isinstance(block, b.Table):
         groups = [[_blank_row(row, block) for row in group] for group in block.groups]
         return block._replace(groups=groups, align=block.align.replace("=", "l"))
     return block
 
 
 def _unfinished(chain: Chain, wide: bool) -> Chain:
-    return Chain(chain.first, (("=", Blank(wide)),))
+    relation = chain.links[0][0] if chain.links else "="
+    return Chain(chain.first, (("=" if relation == "≈" else relation, Blank(wide)),))
 
 
-def _blank_row(row: Sequence[Text], table: Table) -> list[Text]:
+def _blank_row(row: Sequence[b.Text], table: b.Table) -> list[b.Text]:
     """A column with no heading holds remarks, whose very presence would be a hint."""
-    keys = [[inline for inline in cell if not isinstance(inline, Emphasis)] for cell in row[: table.keys]]
-    columns = zip(table.header[table.keys :], table.align[table.keys :], strict=True)
-    return [*keys, *([Blank(wide=align == "=")] if heading else [] for heading, align in columns)]
+    keys = [[inline for inline in cell if not isinstance(inline, b.Emphasis)] for cell in row[: table.keys]]
+    rest = list(zip(row, table.header, table.align, strict=True))[table.keys :]
+    return [*keys, *([Blank(wide=align == "=")] if cell and heading else [] for cell, heading, align in rest)]

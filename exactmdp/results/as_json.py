@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from flint import fmpq
 
-from exactmdp.exact.factored import Term, plain_text, polynomial_text
+from exactmdp.exact.factored import Term, for_sympy, plain_text, polynomial_text
 from exactmdp.exact.formula import Formula, Unbounded
 from exactmdp.exact.radicals import radical
 from exactmdp.results.shapes import ByState, Point, Record
@@ -13,7 +13,9 @@ APPROX_DIGITS = 20
 
 
 def as_json(item: object) -> object:
-    if isinstance(item, fmpq | Formula | Unbounded):
+    if isinstance(item, Formula):
+        return for_sympy(plain_text(item))
+    if isinstance(item, fmpq | Unbounded):
         return plain_text(item)
     if isinstance(item, ByState):
         return {item.model.states[state]: as_json(item.entry(state)) for state in item.states}
@@ -38,6 +40,6 @@ def _point(point: Point) -> dict[str, object]:
     return {
         "approx": root.decimal(root.places_for(APPROX_DIGITS)),
         "exact": None if exact is None else str(exact),
-        "polynomial": polynomial_text(terms),
+        "polynomial": for_sympy(polynomial_text(terms)),
         "interval": [str(root.low), str(root.high)],
     }

@@ -11,6 +11,7 @@ from exactmdp.errors import suggestion
 from exactmdp.exact.formula import Formula, Unbounded
 from exactmdp.results.shapes import ByState, Point, Record
 
+MAX_PRINTED_BITS = 4000
 PYTHON_NAMES = {"from": "start", "to": "end"}
 
 
@@ -55,7 +56,16 @@ class StateMap(Mapping[str, Any]):
         return len(self._source.states)
 
     def __repr__(self) -> str:
-        return repr(dict(self))
+        return "{" + ", ".join(f"{name!r}: {_shown(entry)}" for name, entry in self.items()) + "}"
+
+
+def _shown(entry: Any) -> str:
+    """Python refuses to print an integer of more than a few thousand digits."""
+    if isinstance(entry, dict):
+        return "{" + ", ".join(f"{name!r}: {_shown(value)}" for name, value in entry.items()) + "}"
+    if getattr(entry, "is_Rational", False) and max(abs(entry.p), entry.q).bit_length() > MAX_PRINTED_BITS:
+        return f"≈ {entry.evalf(15)}"
+    return repr(entry)
 
 
 class Part:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
+from exactmdp.answers.options import read_settings
 from exactmdp.errors import InputError
 from exactmdp.explain.style import StyleOptions, read_style
 from exactmdp.formats.model_file import model_from_dict
 from exactmdp.formats.tree import collector_paused
+from exactmdp.model.binding import Binding
 from exactmdp.model.model import Model
 from exactmdp.model.process import integer_choices
 from exactmdp.results.as_python import as_python
@@ -61,6 +64,14 @@ class MDP:
     @property
     def discount(self) -> Expr | None:
         return as_python(self.model.discount)
+
+    def with_parameters(self, values: object) -> MDP:
+        """The same model with other defaults, given as {"p": "1/2"} or "p=1/2"."""
+        if not (settings := read_settings(self.model, values)):
+            return self
+        parameters = {**self.model.parameters, **settings}
+        Binding(parameters).model(self.model)  # Refuses probabilities that these values put outside [0, 1].
+        return MDP(replace(self.model, parameters=parameters), self.conversions)
 
     def to_dict(self) -> dict[str, Any]:
         """The model in the shape of a model file."""

@@ -6,7 +6,7 @@ from flint import fmpq
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from exactmdp.exact.factored import plain_text
+from exactmdp.exact.factored import for_sympy, plain_text
 from exactmdp.exact.formula import Formula, Unbounded, substitute, symbol, symbols_of
 from exactmdp.exact.symbolic import to_sympy
 
@@ -89,7 +89,9 @@ def test_text_as_a_book_writes_it(value, text):
 
 
 def test_sympy_can_read_a_symbol_named_like_a_keyword():
-    assert sympy.parse_expr(plain_text(1 - symbol("lambda"))) == 1 - sympy.Symbol("lambda")
+    assert sympy.parse_expr(for_sympy(plain_text(symbol("N") - symbol("lambda")))) == sympy.Symbol("N") - sympy.Symbol(
+        "lambda"
+    )
 
 
 def test_a_power_too_high_to_factor_keeps_its_sign():

@@ -175,9 +175,9 @@ def test_close_points_have_their_own_names_and_digits():
     named = [rational("1/4"), rational("7071/10000"), roots(-1, 0, 2)[1], rational("1000/1001")]
     assert [unicode_maths(points(*named).stated(point)) for point in named] == [
         "1/4 = 0.25",
-        "γ₁ = 7071/10000 = 0.7071",
-        "γ₂ = √2/2 ≈ 0.70711",
-        "γ₃ = 1000/1001 ≈ 0.99900",
+        "γ₂ = 7071/10000 = 0.7071",
+        "γ₃ = √2/2 ≈ 0.70711",
+        "γ₄ = 1000/1001 ≈ 0.99900",
     ]
 
 

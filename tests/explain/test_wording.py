@@ -142,8 +142,8 @@ def test_a_large_model_is_not_solved_for_every_discount_by_accident():
     ("options", "secrets"),
     [
         ({}, ["2041", "1321", "switch", "still hold", "(nothing, nothing, overhaul"]),
-        ({"symbol": "gamma"}, ["√21", "0.278", "decisive", "60γ"]),
-        ({"average": True, "method": "lp"}, ["5000/3", "2/21"]),
+        ({"symbol": "gamma"}, ["√21", "0.278", "decisive", "60γ", "D₀", "γ₁"]),
+        ({"average": True, "method": "lp"}, ["5000/3", "2/21", "positive variables"]),
         ({"horizon": 2}, ["1293.75", "← min"]),
     ],
 )
@@ -153,3 +153,54 @@ def test_a_worksheet_asks_and_gives_nothing_away(options, secrets):
     assert "Question." in sheet and "____" in sheet
     assert [secret for secret in secrets if secret in solution] == secrets
     assert [secret for secret in secrets if secret in sheet] == []
+
+
+def test_a_worksheet_keeps_inequalities_and_has_the_whole_model():
+    assert "v₁ ≤ ____" in words(exactmdp.solve("maintenance", method="lp"), worksheet=True)
+    sheet = words(exactmdp.solve("aima-4x3", gamma=1), worksheet=True, steps="none")
+    assert "(4,1) up −0.04 (4,2): 0.8" in sheet
+    assert "Round 1" not in sheet
+
+
+def test_a_threshold_that_no_gap_shows_is_explained_by_the_values():
+    free_loop = model_of("s.stay: s (0); s.go: T (r)", r=1)
+    text = words(exactmdp.solve(free_loop, gamma=1, symbol="r"))
+    assert "it must also leave no loop of tied actions" in text
+    paid_loop = model_of("s.a: s (r); s.b: s (-1)", r=1)
+    assert "At 0, V*(s) passes from −∞ to ∞." in words(exactmdp.solve(paid_loop, gamma=1, symbol="r"))
+    loops = model_of("s.a: s (r); s.b: s (2)", r=1)
+    assert "At 2, g(s) passes from 2 to r" in words(exactmdp.solve(loops, average=True, symbol="r"))
+
+
+def test_the_rule_of_sweeps_in_place_uses_the_new_values():
+    text = words(exactmdp.iterate("racing-car", sweeps=1, in_place=True))
+    assert "V_m(s′)" in text
+    assert "m = k if s′ comes before s, and m = k − 1 otherwise" in text
+
+
+def test_a_reward_process_is_told_without_policies():
+    text = words(exactmdp.solve({"states": {"x": {"reward": 1, "to": "x"}}}, gamma="1/2"))
+    assert "V(x) = 2" in text
+    assert "π" not in text and "polic" not in text.lower()
+
+
+def test_the_start_distribution_gives_way_to_a_discount_called_beta():
+    assert "α(s) = 1/4" in words(exactmdp.solve("maintenance", method="lp"), notation={"discount": "β"})
+
+
+def test_show_takes_other_parameters():
+    assert "p = 0.25" in str(exactmdp.show("forest", set="p=1/4"))
+    with pytest.raises(InputError, match="With p = 2"):
+        exactmdp.show("forest", set="p=2")
+
+
+@pytest.mark.parametrize(("keyword", "mend"), [("gama", "'gamma'"), ("discount", "'gamma'"), ("format", "to_dict")])
+def test_a_wrong_keyword_points_to_the_right_one(keyword, mend):
+    with pytest.raises(InputError, match=mend):
+        exactmdp.solve("maintenance", **{keyword: "0.9"})
+
+
+def test_values_too_long_for_python_print_shortened():
+    # V_k = 100·(1 − 0.99^k), which at k = 2,500 is 100 less about 1.2e-9.
+    loop = {"states": {"x": {"reward": 1, "to": "x"}}}
+    assert repr(exactmdp.iterate(loop, gamma="0.99", sweeps=2500).values).startswith("{'x': ≈ 99.99999999877")

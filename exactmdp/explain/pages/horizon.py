@@ -76,7 +76,8 @@ def _stage_policies(lesson: Lesson, answer: Iterates, states: Sequence[int]) -> 
     """A row for each run of stages that share their best actions, from the first decision to the last."""
     stages = [(stage.k, [lesson.order.best(*stage.scores(s)) for s in states]) for stage in answer.history() if stage.k]
     rows: list[list[Text]] = []
-    for best, run in groupby(reversed(stages), key=lambda stage: stage[1]):
+    # On a worksheet, runs would show where the policy changes.
+    for (_, best), run in groupby(reversed(stages), key=lambda stage: (lesson.style.worksheet and stage[0], stage[1])):
         first, *rest = (k for k, _ in run)
         choices = (lesson.actions(state, actions) for state, actions in zip(states, best, strict=True))
         rows.append([[f"{first} to {rest[-1]}" if rest else str(first)], *choices])

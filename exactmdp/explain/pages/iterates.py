@@ -61,7 +61,7 @@ class IteratePages:
 
     def _summary(self) -> list[Block]:
         lesson, answer, question, of = self.lesson, self.answer, self.question, self.of
-        done = say("{}{} of {}", counted(self.k, "sweep"), " in place" if question.in_place else "", self.method)
+        done = say("{} of {}", counted(self.k, "in-place sweep" if question.in_place else "sweep"), self.method)
         whose = say(" for {}", policy_phrase(lesson)) if question.policy and lesson.choosing else ""
         parts = [
             lesson.say("{setting}, {}{} {} the iterate {}.", done, whose, "gives" if self.k == 1 else "give", of.name)
@@ -139,7 +139,12 @@ class IteratePages:
     def _bound(self, change: fmpq) -> list[Block]:
         lesson, bound, name = self.lesson, self.answer.error_bound, change_name(self.k)
         if bound is None:
-            return [lesson.paragraph("With no discount, a small change in one sweep gives no bound on the error.")]
+            stuck = " Here the sweeps have stopped changing, at another fixed point." * bool(
+                not change and self.answer.distance
+            )
+            return [
+                lesson.paragraph("With no discount, a small change in one sweep gives no bound on the error.{}", stuck)
+            ]
 
         def factor(gamma: Expr) -> Expr:
             return Fraction(gamma, total(Num("1"), Neg(gamma)))

@@ -1,6 +1,8 @@
 """The optimum by policy iteration: the result, the method, the rounds and why they stop."""
 
-from exactmdp.answers.stationary import Optimum, textbook_rounds
+from dataclasses import replace
+
+from exactmdp.answers.stationary import Optimum, PolicyValue, textbook_rounds
 from exactmdp.document.blocks import Block, Document, Emphasis, Equations, Line, Paragraph, Section
 from exactmdp.document.maths import Chain, Num, equal
 from exactmdp.explain.lesson import Lesson
@@ -18,6 +20,11 @@ RULES = "A tie keeps the current action; otherwise the first of the best is take
 
 
 def explain(lesson: Lesson, answer: Optimum) -> Document:
+    if lesson.model.is_reward_process:
+        from exactmdp.explain.pages import policy_value
+
+        question = replace(lesson.question, policy=lesson.model.policy_of(answer.plan))
+        return policy_value.explain(Lesson(question, lesson.style), PolicyValue(question))
     if lesson.steps == "none":
         sections = [q_section(lesson, answer)]
     else:

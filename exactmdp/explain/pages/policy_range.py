@@ -28,7 +28,10 @@ class PolicyRange:
         exceptions = [exception(self.lesson, self.points, found, self.name) for found in exceptional_ends(self.answer)]
         text = sentences(*exceptions, self._verdict())
         named = [self.points.stated(point) for point in self.points.named]
-        return [*([Paragraph(text)] if text else []), *([Results(named)] if named else [])]
+        return [
+            *([Paragraph(text)] if text else []),
+            *([Results(named)] if named and not self.lesson.style.worksheet else []),
+        ]
 
     def dependence(self) -> Section:
         lesson, span = self.lesson, self.question.span
@@ -43,7 +46,8 @@ class PolicyRange:
             points.abbreviations.name_denominators(map(self.answer.value, lesson.listed))
             points.abbreviations.new_definitions()  # The result has stated these.
             gaps.add(self.question.policy, self.answer.worth, lesson.order, self.ends)
-        blocks = [*gaps.blocks(), Paragraph(sentences(*roots, self._verdict())), *definitions(points)]
+        task = lesson.task("Find the gap of each deviation, and the range on which the policy is optimal.", lines=8)
+        blocks = [*task, *gaps.blocks(), Paragraph(sentences(*roots, self._verdict())), *definitions(points)]
         return Section(["Where is the policy optimal?"], blocks if lesson.choosing else [])
 
     def _verdict(self) -> Text:

@@ -34,7 +34,9 @@ def explain(lesson: Lesson, answer: PolicyValue) -> Document:
         summary += found.summary()
         sections += [] if lesson.steps == "none" else [found.dependence(), found.optimality()]
     task = lesson.say("{setting}, find the {quantity} of {}.", policy_phrase(lesson))
-    return lesson.document("Policy evaluation", task, summary, sections)
+    return lesson.document(
+        "Evaluation" if lesson.model.is_reward_process else "Policy evaluation", task, summary, sections
+    )
 
 
 def _method(lesson: Lesson, policy: Policy) -> Section:
@@ -57,11 +59,13 @@ def _method(lesson: Lesson, policy: Policy) -> Section:
 
 
 def _q_values(lesson: Lesson, answer: PolicyValue, policy: Policy) -> Section:
-    of, numerals = lesson.of_policy(lesson.pi), lesson.numerals
+    of = lesson.of_policy(lesson.pi)
     if lesson.question.average or not lesson.choosing or not lesson.worked():
         return Section([], [])
 
-    if lesson.question.spans:
+    comparison = q_comparison(lesson, of.any_q, answer.worth)
+    numerals = comparison.numerals or lesson.numerals
+    if lesson.question.spans and not lesson.style.worksheet:
         from exactmdp.explain.formulas import Abbreviations
 
         # The same names as in the result.
@@ -74,8 +78,7 @@ def _q_values(lesson: Lesson, answer: PolicyValue, policy: Policy) -> Section:
         terms = (Product((lesson.number(p), numerals.working(of.q(state, a), q[a]))) for a, p in policy[state].items())
         return Line(numerals.stated(Known(of.v(state), value), value, total(*terms)))
 
-    comparison = q_comparison(lesson, of.any_q, answer.worth)._replace(numerals=numerals)
-    tables = comparison_tables(lesson, comparison, lesson.live)
+    tables = comparison_tables(lesson, comparison._replace(numerals=numerals), lesson.live)
     blocks: list[Block] = [lesson.prompt("Put the values into (2):"), *tables]
     mixed = [
         s for s in lesson.worked() if len(policy[s]) > 1 and not any(isinstance(q, Unbounded) for q in answer.q(s))

@@ -17,11 +17,25 @@ from exactmdp.document.blocks import (
     SystemRow,
     Text,
 )
-from exactmdp.document.maths import Chain, Expr, Fraction, Known, Neg, Num, Over, Product, Row, Symbol, equal, total
+from exactmdp.document.maths import (
+    Chain,
+    Expr,
+    Fraction,
+    Known,
+    Name,
+    Neg,
+    Num,
+    Over,
+    Product,
+    Row,
+    Symbol,
+    equal,
+    total,
+)
 from exactmdp.exact.rational import ZERO
 from exactmdp.explain.lesson import Lesson
 from exactmdp.explain.notation import fill
-from exactmdp.explain.parts.dual import BETA, Z, dual
+from exactmdp.explain.parts.dual import Z, dual
 from exactmdp.explain.parts.ergodicity import ergodicity
 from exactmdp.explain.parts.model import model_section
 from exactmdp.explain.parts.pivots import pivots
@@ -43,7 +57,7 @@ def explain(lesson: Lesson, answer: LinearProgram) -> Document:
             Section(["With the numbers put in"], pages.written_out()),
             Section(["The simplex method"], pivots(lesson, answer, names)),
             Section(["The solution"], pages.read_off()),
-            Section(["The dual"], dual(lesson, answer)),
+            Section(["The dual"], [*dual(lesson, answer), *([ergodicity(lesson)] if lesson.question.average else [])]),
         ]
     task = lesson.say("{setting}, find an optimal policy by linear programming.")
     return lesson.document("Linear programming", task, pages.summary(), sections)
@@ -63,17 +77,17 @@ class ProgramPages:
 
     def _positive(self, transient: bool = False) -> list[Chain]:
         states = {*self.lesson.listed, *self.lesson.model.terminal}
-        shown = (
-            (v, x) for v, x in sorted(self.answer.x.items()) if x and v.transient == transient and v.state in states
-        )
-        return [self.lesson.numerals.stated(self.variable(variable), x) for variable, x in shown]
+        # On a worksheet, which variables are positive would give the policy away.
+        x, every = self.answer.x, self.lesson.style.worksheet
+        shown = (v for v in self.answer.formulation.variables if v.transient == transient and v.state in states)
+        return [self.lesson.numerals.stated(self.variable(v), x.get(v, ZERO)) for v in shown if every or x.get(v)]
 
     def summary(self) -> list[Block]:
         lesson, positive = self.lesson, self._positive()
         where = (
-            "Its positive variables are:"
+            say("Its positive {} are:", self.any_x)
             if len(lesson.listed) == len(lesson.live)
-            else "In these states its positive variables are:"
+            else say("In these states its positive {} are:", self.any_x)
         )
         opening = Paragraph(sentences(say("The linear program has the optimum {}.", self.z), where if positive else ""))
         return [*optimum_summary(lesson, self.answer), opening, *([Results(positive)] if positive else [])]
@@ -87,8 +101,21 @@ class ProgramPages:
         inflow = Over("sum", self.pair, Product((lesson.transition(), applied(letter, lesson.s, lesson.a))))
         return self._mass(letter), Neg(inflow if self.average else Product((lesson.gamma, inflow)))
 
+    def _earned(self) -> Expr:
+        """The payoff of a step, with the value of any terminal state that it leads to."""
+        lesson = self.lesson
+        if self.average or not any(lesson.model.terminal.values()):
+            return lesson.payoff()
+        ending = Row((lesson.t, Symbol(" "), Name("terminal")))
+        worth = Over("sum", ending, Product((lesson.transition(), lesson.optimal.v(lesson.t))))
+        return total(lesson.payoff(), Product((lesson.gamma, worth)))
+
     def general(self) -> list[Block]:
-        lesson, arrivals, balance = self.lesson, applied(BETA, self.lesson.t), total(*self._net_flow(self.x))
+        lesson, arrivals, balance = (
+            self.lesson,
+            applied(self.lesson.beta, self.lesson.t),
+            total(*self._net_flow(self.x)),
+        )
         meaning = "Let {} be the long-run share of the steps at which action {a} is taken in state {s}."
         if not self.average:
             meaning = (
@@ -105,8 +132,10 @@ class ProgramPages:
         else:
             rules = [equal(balance, Num("0")), equal(Over("sum", self.pair, self.any_x), Num("1"))]
         return [
-            lesson.paragraph(meaning + " We {maximise|minimise}", self.any_x, BETA, applied(Y, lesson.s, lesson.a)),
-            Equations([Line(equal(Z, Over("sum", self.pair, Product((lesson.payoff(), self.any_x)))), tag="1")]),
+            lesson.paragraph(
+                meaning + " We {maximise|minimise}", self.any_x, lesson.beta, applied(Y, lesson.s, lesson.a)
+            ),
+            Equations([Line(equal(Z, Over("sum", self.pair, Product((self._earned(), self.any_x)))), tag="1")]),
             lesson.paragraph("over variables that are at least 0, subject to a balance in every state {t}:"),
             Equations([Line(rule, tag=str(number)) for number, rule in enumerate(rules, 2)]),
             Paragraph(self._remarks()),
@@ -117,16 +146,20 @@ class ProgramPages:
         if len(shares := set(start.values())) == 1 and sorted(start) == lesson.live:
             beta = say(
                 "We take {} in every state{}.",
-                equal(applied(BETA, lesson.s), lesson.number(*shares)),
+                equal(applied(lesson.beta, lesson.s), lesson.number(*shares)),
                 " that is not terminal" * ends,
             )
         else:
             beta = say(
                 "We take {}.",
-                listed(equal(applied(BETA, lesson.argument(s)), lesson.number(p)) for s, p in start.items() if p),
+                listed(
+                    equal(applied(lesson.beta, lesson.argument(s)), lesson.number(p)) for s, p in start.items() if p
+                ),
             )
         if self.average:
-            redundant = "One balance equation is redundant, since it follows from the others."
+            redundant = (
+                "One balance equation follows from the others. Where the run starts plays no part in this program."
+            )
             return sentences(
                 beta if self.answer.is_multichain else redundant,
                 "A terminal state counts as a loop that pays nothing." * ends,
@@ -191,15 +224,13 @@ class ProgramPages:
             )
             if unvisited
             else "",
-            say("The optimum {} depends on {}, but this policy is optimal from every state.", Z, BETA)
+            say("The optimum {} depends on {}, but this policy is optimal from every state.", Z, lesson.beta)
             if not self.average or answer.is_multichain
             else "",
         )
         found = Results([*self._positive(), *self._positive(transient=True), self.z])
-        closing = [ergodicity(lesson)] if self.average else []
         return [
-            lesson.prompt("The positive variables and the optimum are:"),
+            lesson.prompt("The {}variables and the optimum are:", "" if lesson.style.worksheet else "positive "),
             found,
             Paragraph(text, "The policy."),
-            *closing,
         ]

@@ -76,6 +76,11 @@ class RegionPages(RegionList):
         )
         states = lesson.listed if lesson.style.steps == "none" else lesson.worked(changing)
         blocks = self._of_one_state(*states) if len(states) == 1 else self._by_policy(states)
+        blocks[:0] = lesson.task(
+            "For each policy that could be optimal, solve its equations with {} as a symbol.",
+            self.points.letter,
+            lines=12,
+        )
         if len(self.detailed) < len(regions) or (len(states) < len(lesson.live) and not lesson.style.states):
             blocks.append(lesson.paragraph("{`--steps full`} and {`--format json`} give the other formulas."))
         if lesson.steps != "none" and not average:
@@ -123,7 +128,14 @@ class RegionPages(RegionList):
             own = [region for region, its in zip(answer.regions, self.numbers, strict=True) if its == number]
             ends = [end for region in own for end in region.span if end and end in answer.thresholds]
             gaps.add(lesson.model.policy_of(own[0].plan), own[0].worth, own[0].order, ends, number)
-        blocks = [*gaps.blocks(), *definitions(points), *([Paragraph(at_thresholds)] if at_thresholds else [])]
+        changes = (
+            self._change(place) for place in self.detailed if place and not gaps.decides(answer.thresholds[place - 1])
+        )
+        blocks = lesson.task(
+            "Compare the candidates. Find where the best one changes, exactly, and who is optimal there.", lines=10
+        )
+        blocks += [*gaps.blocks(), *definitions(points)]
+        blocks += [Paragraph(text)] if (text := sentences(*changes, at_thresholds)) else []
         touches = (
             self.special(region, found) for region, found in answer.special_points if answer.holds_at(region, found)
         )
@@ -137,6 +149,17 @@ class RegionPages(RegionList):
         ]
         blocks += symbol_plot(lesson, points, name, stretches, answer.thresholds)
         return Section(say("Which policy is optimal for which {}?", points.letter), blocks if lesson.choosing else [])
+
+    def _change(self, place: int) -> Text:
+        """A threshold that no gap explains, by the values on its two sides."""
+        lesson, (left, right) = self.lesson, self.answer.regions[place - 1 : place + 1]
+        point, name = self.answer.thresholds[place - 1], lesson.gain if lesson.question.average else lesson.optimal.v
+        for state in (state for state in lesson.live if left.value(state) != right.value(state)):
+            meet = all(self.answer.holds_at(side, self.answer.at_end(point)) for side in (left, right))
+            sides = [self.points.abbreviations.numerals.exact(side.value(state)) for side in (left, right)]
+            ending = ", which are equal there" * meet
+            return say("At {}, {} passes from {} to {}{}.", self.points.show(point), name(state), *sides, ending)
+        return []
 
     def _at_thresholds(self) -> Text:
         """What each irrational threshold is a root of, and who is optimal there."""

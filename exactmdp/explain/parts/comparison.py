@@ -1,6 +1,7 @@
 """Tables that compare a state's actions: worked with a row for each action, or tabulated."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from exactmdp.document.blocks import Block, Emphasis, Strong, Table, Text
@@ -43,9 +44,13 @@ def operands(
     return lambda t: numerals.exact(needed[t]) if short or t in lesson.model.terminal else Known(name(t), needed[t])
 
 
+def _like_the_values(lesson: Lesson, value: Values) -> Numerals:
+    return lesson.numerals.sharing(map(value, lesson.live if len(lesson.live) <= BRIEF_STATES else ()))
+
+
 def lookahead(lesson: Lesson, value: Values, name: Callable[[int], Expr]) -> Working:
     """The working of Q from these values. There is none where infinities would have to cancel."""
-    numerals = lesson.numerals.sharing(map(value, lesson.live if len(lesson.live) <= BRIEF_STATES else ()))
+    numerals = _like_the_values(lesson, value)
 
     def working(state: int, index: int) -> Expr | None:
         action = lesson.model.actions[state][index]
@@ -58,8 +63,8 @@ def lookahead(lesson: Lesson, value: Values, name: Callable[[int], Expr]) -> Wor
 
 
 def q_comparison(lesson: Lesson, heading: Expr, worth: Valued) -> Comparison:
-    working = lookahead(lesson, lambda state: worth.value(state, lesson.order), lesson.unknown)
-    return Comparison(heading, lambda state: worth.q(state, lesson.order), working)
+    value, q = partial(worth.value, order=lesson.order), partial(worth.q, order=lesson.order)
+    return Comparison(heading, q, lookahead(lesson, value, lesson.unknown), numerals=_like_the_values(lesson, value))
 
 
 def comparison_tables(
@@ -73,7 +78,13 @@ def comparison_tables(
     long_formulas = lesson.question.spans and not all(map(lesson.numerals.is_readable, scores))
     if {*tabulated} - {*worked} and not long_formulas:
         where = "every state" if len(tabulated) == len(states) else "the first states"
-        blocks.append(lesson.prompt("The same in {}{}:", where, ", with the best in bold" if comparison.best else ""))
+        blocks.append(
+            lesson.prompt(
+                "The same in {}{}:",
+                where,
+                ", with the best in bold" if comparison.best and not lesson.style.worksheet else "",
+            )
+        )
         blocks.append(score_table(lesson, comparison, tabulated))
     return blocks
 
@@ -81,7 +92,7 @@ def comparison_tables(
 def worked_table(lesson: Lesson, comparison: Comparison, states: Sequence[int]) -> Table:
     def rows(state: int) -> list[list[Text]]:
         scores, winners, found = comparison.scores(state), comparison.winners(state), []
-        numerals = (comparison.numerals or lesson.numerals).separating(scores).sharing(scores)
+        numerals = (comparison.numerals or lesson.numerals).separating(scores)
         for action, score in enumerate(scores):
             chain = numerals.alone(score, comparison.working(state, action), bits=WORKING_BITS)
             is_current = comparison.current and comparison.current[state] == action

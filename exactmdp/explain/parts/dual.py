@@ -8,7 +8,7 @@ from exactmdp.explain.notation import fill
 from exactmdp.explain.parts.equations import Unknowns
 from exactmdp.explain.voice import Which, applied
 
-BETA, Z = Symbol("β"), Symbol("z")
+Z = Symbol("z")
 
 
 def dual(lesson: Lesson, answer: LinearProgram) -> list[Block]:
@@ -25,7 +25,7 @@ def dual(lesson: Lesson, answer: LinearProgram) -> list[Block]:
     def left(state: Which) -> Expr:
         return total(lesson.gain(state) if multichain else one_gain, own(state)) if average else own(state)
 
-    objective = one_gain if average and not multichain else Over("sum", s, Product((applied(BETA, s), value(s))))
+    objective = one_gain if average and not multichain else Over("sum", s, Product((applied(lesson.beta, s), value(s))))
     rules = [Chain(left(s), ((bound, lesson.general_backup(own(t))),))]
     rules += [Chain(lesson.gain(s), ((bound, lesson.expectation(lesson.gain(t))),))] if multichain else []
     written = [
@@ -49,10 +49,12 @@ def dual(lesson: Lesson, answer: LinearProgram) -> list[Block]:
         if p
     )
     working = [total(*terms)] if lesson.works_everything and objective != one_gain else []
+    with_h = lesson.say(
+        "The optimal gain, with a suitable {} that need not be the bias above,", fill(lesson.notation.bias)
+    )
+    solution = with_h if average else lesson.say("The optimal value {}", lesson.optimal.name)
     return [
         *blocks,
-        lesson.paragraph(
-            "Its solution is {}, and it has the same optimum:", "the optimal gain" if average else lesson.optimal.name
-        ),
+        lesson.paragraph("{} solves it, and the optimum is the same:", solution),
         Equations([Line(lesson.numerals.stated(Known(Z, answer.objective), answer.objective, *working))]),
     ]

@@ -72,8 +72,10 @@ def endless_evaluation(evaluator: Evaluator, policy: Policy, of: Functions, wort
     def value(state: int) -> Value:
         return worth.value(state, lesson.order)
 
+    task = lesson.task("Does every run end? Find the total of any that does not.", lines=2)
     if _payoffs_cancel(worth):
         return [
+            *task,
             lesson.paragraph("{} Here (1) does not fix the values, so we look at the long run.", loops, lead=lead),
             *definitions(lesson, is_stochastic(policy)),
             *LongRun(lesson, policy, worth).blocks(),
@@ -93,7 +95,7 @@ def endless_evaluation(evaluator: Evaluator, policy: Policy, of: Functions, wort
         if (states := [state for state in outside if value(state) is infinity])
     )
     finite = [state for state in outside if not isinstance(value(state), Unbounded)]
-    return [Paragraph(sentences(loops, *drawn_in), lead), *evaluator.blocks(policy, of, value, finite)]
+    return [*task, Paragraph(sentences(loops, *drawn_in), lead), *evaluator.blocks(policy, of, value, finite)]
 
 
 def ties_at_one(lesson: Lesson, last: Round) -> Text:

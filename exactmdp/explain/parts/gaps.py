@@ -23,6 +23,7 @@ class Gaps:
     def __init__(self, lesson: Lesson, points: Points) -> None:
         self.lesson, self.points, self.ring = lesson, points, Ring((points.symbol,))
         self.groups: list[list[list[Text]]] = []
+        self._listed: list[Number] = []
 
     def add(self, policy: Policy, worth: Valued, order: Order, ends: Sequence[Root], number: int | None = None) -> None:
         """`ends` are the thresholds at which the policy, π_number, stops being optimal."""
@@ -31,44 +32,38 @@ class Gaps:
             pair: gap for pair, gap in self._gaps(policy, worth, order).items() if self._is_shown(pair[0], gap, ends)
         }
         abbreviations.name_denominators(gaps.values(), number)
+        self._listed += gaps.values()
         rows: list[list[Text]] = []
         for (state, action), gap in gaps.items():
             where = listed(map(self.points.roughly, self._harmless(gap)), "; ") or ["on no interval"]
             name: list[Text] = [] if number is None else [[] if rows else [lesson.policy(number)]]
-            mark: Text = ["← ", Strong("decisive")] if self._lists_others and self._is_decisive(gap, ends) else []
-            rows.append(
-                [
-                    *name,
-                    [lesson.state(state)],
-                    [lesson.action(state, action)],
-                    [abbreviations.numerals.exact(gap)],
-                    where,
-                    mark,
-                ]
-            )
+            if self._lists_others and self._is_decisive(gap, ends):
+                where += [" ← ", Strong("decisive")]
+            pair: list[Text] = [[lesson.state(state)], [lesson.action(state, action)]]
+            rows.append([*name, *pair, [abbreviations.numerals.exact(gap)], where])
         self.groups += [rows] if rows else []
+
+    def decides(self, point: Root) -> bool:
+        """Whether some gap in the table changes sign at this point."""
+        return any(self._is_decisive(gap, [point]) for gap in self._listed)
 
     def blocks(self) -> list[Block]:
         lesson, of = self.lesson, self.lesson.of_policy(self.lesson.pi)
         if not self.groups:
             return []
         gap = total(of.any_q, Neg(of.any_v))
-        header: list[Text] = [
-            [lesson.pi],
-            [lesson.s],
-            [lesson.a],
-            [gap],
-            lesson.say("Is the gap at {most|least} 0?"),
-            [],
-        ]
+        header: list[Text] = [[lesson.pi], [lesson.s], [lesson.a], [gap], lesson.say("Is the gap at {most|least} 0?")]
         header = header[-len(self.groups[0][0]) :]
-        opening = lesson.prompt(
-            "A policy is optimal when no single deviation {gains|saves} anything, that is, when every gap {} is at "
-            "{most|least} 0. "
-            "Its range ends where a gap changes sign{}:",
-            *(gap, "" if self._lists_others else "; these are the gaps that do"),
+        rule = lesson.say(
+            "no single deviation {gains|saves} anything, that is, when every gap {} is at {most|least} 0", gap
         )
-        blocks: list[Block] = [opening, Table(header, self.groups, "l" * len(header), keys=len(header) - 3)]
+        if lesson.question.is_total:
+            rule += say(". With no discount, it must also leave no loop of tied actions that is better kept for ever")
+        which = "The gaps are" if self._lists_others else "These are the gaps that change sign where a range ends"
+        opening = lesson.paragraph(
+            "A policy is optimal {}when {}. {}:", "only " * lesson.question.is_total, rule, which
+        )
+        blocks: list[Block] = [opening, Table(header, self.groups, "l" * len(header), keys=len(header) - 2)]
         return [*blocks, *definitions(self.points)]
 
     def _gaps(self, policy: Policy, worth: Valued, order: Order) -> dict[tuple[int, int], Number]:

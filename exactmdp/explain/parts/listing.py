@@ -20,7 +20,7 @@ MAX_TIES_NAMED = 4
 def solution(lesson: Lesson, entries: Sequence[tuple[Expr, Value]], bits: int = RESULT_BITS) -> list[Block]:
     """Numbers in a frame; formulas one to a line, with their long denominators named."""
     values = [value for _, value in entries]
-    if symbols_of(values):
+    if symbols_of(values) and not lesson.style.worksheet:
         from exactmdp.explain.formulas import Abbreviations
 
         return [Equations([Line(chain) for chain in Abbreviations(lesson.numerals).stated(entries)])]

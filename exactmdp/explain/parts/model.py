@@ -17,7 +17,9 @@ MATRIX_STATES, MAX_MOVE_ROWS, MAX_SUCCESSORS_LISTED = 7, 16, 40
 def model_section(lesson: Lesson, marked: Policy | None = None, whole: bool = False) -> Section:
     """`marked` is drawn on the diagram. Unless it is wanted `whole`, a long table has only the worked states."""
     model, states = lesson.model, lesson.listed
-    if not whole and sum(len(model.actions[state]) for state in states) > FULL_PAIRS:
+    if lesson.style.worksheet:
+        states = lesson.live
+    elif not whole and sum(len(model.actions[state]) for state in states) > FULL_PAIRS:
         states = lesson.worked()
     settings = [
         equal(Name(name, "parameter"), lesson.number(value)) for name, value in lesson.question.settings.items()

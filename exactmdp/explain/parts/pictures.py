@@ -104,10 +104,10 @@ def _numbers(lesson: Lesson, cells: Sequence[int], panel: Panel) -> Mapping[int,
     exits: dict[int, Value] = {}
     for state in cells:
         if state in model.terminal:
-            on_entry = prizes.get(state, set())
-            exits[state] = model.terminal[state] or (
-                next(iter(on_entry)) if len(on_entry) == 1 else model.terminal[state]
-            )
+            if model.terminal[state] or model.paid_per != "transition":
+                exits[state] = model.terminal[state]
+            elif len(prizes.get(state, ())) == 1:
+                (exits[state],) = prizes[state]
         elif len(model.actions[state]) == 1:
             exits[state] = model.actions[state][0].expected_payoff
     return exits

@@ -10,7 +10,7 @@ from exactmdp.explain.prose import listed, say
 from exactmdp.explain.voice import numeral
 from exactmdp.solvers.simplex import Step
 
-MAX_TABLEAU_COLUMNS, MAX_TABLEAUS = 40, 25
+MAX_TABLEAU_COLUMNS, MAX_TABLEAUX = 40, 25
 RULE = (
     "The variable with the best reduced cost enters; if it would enter at 0, Bland's rule chooses instead, so the "
     "method cannot cycle."
@@ -38,8 +38,8 @@ def pivots(lesson: Lesson, answer: LinearProgram, variables: Sequence[Expr]) -> 
         start = say(
             "Any deterministic policy gives a feasible basis. We start from {}.", listed(names[v] for v in first.basis)
         )
-    blocks: list[Block] = [lesson.prompt("{} {}", start, RULE)]
-    readable = len(variables) <= MAX_TABLEAU_COLUMNS and len(steps) <= MAX_TABLEAUS
+    blocks: list[Block] = [*lesson.task("{} {}", start, RULE, lines=10), lesson.paragraph("{} {}", start, RULE)]
+    readable = len(variables) <= MAX_TABLEAU_COLUMNS and len(steps) <= MAX_TABLEAUX
     if lesson.style.steps == "full" and readable:
         return [*blocks, *(block for step in steps for block in _tableau(lesson, step, names))]
     taken = [(tableau, pivot, -tableau.pivoted(*pivot).prices[-1]) for tableau, pivot in steps if pivot]
@@ -55,7 +55,7 @@ def pivots(lesson: Lesson, answer: LinearProgram, variables: Sequence[Expr]) -> 
         for n, (tableau, (row, entering), objective) in enumerate(taken, 1)
     ]
     blocks += [Table([["pivot"], ["enters"], ["leaves"], ["objective"], []], [rows], "rllrl")] if rows else []
-    closing = "{} no reduced cost can improve the objective." + " {`--steps full`} shows the tableaus." * readable
+    closing = "{} no reduced cost can improve the objective." + " {`--steps full`} shows the tableaux." * readable
     return [*blocks, lesson.paragraph(closing, "Then" if rows else "Already")]
 
 

@@ -40,7 +40,11 @@ class RegionList:
             Paragraph(self._opening(), "Result."),
             *([self._table(bool(maps))] if lesson.choosing else []),
         ]
-        blocks += [Results([points.stated(point) for point in points.named])] if points.named else []
+        blocks += (
+            [Results([points.stated(point) for point in points.named])]
+            if points.named and not lesson.style.worksheet
+            else []
+        )
         notes = sentences(
             self._blackwell() if answer.has_blackwell and lesson.choosing else "",
             *(

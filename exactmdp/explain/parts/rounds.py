@@ -116,9 +116,7 @@ class Improvement:
             lookahead(lesson, lambda state: worth.bias(state) - shift, lesson.bias),
         )
         if by_gain:
-            opening = lesson.prompt(
-                "The gain cannot be improved. Put the bias into (3); only actions with the best gain can win:"
-            )
+            opening = lesson.prompt("Then put the bias into (3); only actions with the best gain can win:")
         else:
             opening = lesson.prompt("Every action leads to the same gain, so put the bias into (3):", lead="Improve.")
         return [*by_gain, opening, *self._tables(comparison, self.current.best, lesson.choosing)]

@@ -19,7 +19,7 @@ from exactmdp.explain.prose import listed, say, sentences
 from exactmdp.explain.voice import numeral
 from exactmdp.solvers.sweeps import Iterate
 
-K = Symbol("k")
+K, M = Symbol("k"), Symbol("m")
 # So many sweeps are worked and tabulated by default, and so many with --steps full.
 WORKED_SWEEPS, TABLE_SWEEPS, MAX_FULL_SWEEPS = 3, 15, 200
 
@@ -34,7 +34,8 @@ def worked_sweeps(lesson: Lesson, last: int) -> range:
 
 def sweep_method(lesson: Lesson) -> Section:
     question, now = lesson.question, lesson.of_sweep(K)
-    before = lesson.of_sweep(total(K, Neg(Num("1")))).v(lesson.t)
+    earlier = total(K, Neg(Num("1")))
+    before = lesson.of_sweep(M if question.in_place else earlier).v(lesson.t)
     if question.of_q:
         rule = equal(now.any_q, lesson.general_backup(before))
     elif question.policy:
@@ -48,17 +49,21 @@ def sweep_method(lesson: Lesson) -> Section:
             *(now.any_v, "" if question.policy else "best ", K),
         )
     else:
-        opening = lesson.paragraph("Each sweep backs up every state from the values of the sweep before:")
+        opening = lesson.paragraph(
+            "Each sweep backs up the states in order, in place, so that a new value is used at once:"
+            if question.in_place
+            else "Each sweep backs up every state from the values of the sweep before:"
+        )
     closing = sentences(
+        lesson.say("Here {} if {t} comes before {s}, and {} otherwise.", equal(M, K), equal(M, earlier))
+        if question.in_place
+        else "",
         lesson.say(
             "Then {} is the policy's average of {}." if question.policy else "Then {} is the {largest|smallest} {}.",
             now.any_v,
             now.any_q,
         )
         if question.of_q
-        else "",
-        "The sweeps are in place: states are backed up in order, and each new value is used at once."
-        if question.in_place
         else "",
         _start(lesson),
     )
@@ -142,7 +147,12 @@ class Sweeps:
         if self.worked and (states := lesson.worked(self.telling_states())):
             for iterate in self.worked:
                 blocks.append(
-                    lesson.prompt("Put {} into (1):", lesson.of_sweep(iterate.k - 1).name, lead=f"Sweep {iterate.k}.")
+                    lesson.prompt(
+                        "Put {}{} into (1):",
+                        lesson.of_sweep(iterate.k - 1).name,
+                        ", and each new value as it is found," * iterate.in_place,
+                        lead=f"Sweep {iterate.k}.",
+                    )
                 )
                 blocks.append(Equations([line for state in states for line in backup_lines(lesson, iterate, state)]))
             blocks += [lesson.paragraph("The later sweeps go the same way.")] if len(self.worked) < self.last else []

@@ -26,6 +26,8 @@ class Solving:
         written = [Line(equation.written, tag="" if direct is None else equation.tag) for equation in new]
         blocks: list[Block] = [Equations(written), *(self._collected(new) if direct is None else ())] if new else []
         if direct is None:
+            if len(self.equations) == 1 and self._is_solved(self.equations[0]):
+                return blocks
             too_long = paragraph("The elimination runs as usual, with numbers too long to read.", lead="Eliminate.")
             return [*blocks, *((self._elimination() if readable else []) or [too_long])]
         if direct:
@@ -34,6 +36,9 @@ class Solving:
                 Equations(direct),
             ]
         return blocks
+
+    def _is_solved(self, equation: Equation) -> bool:
+        return equation.zero.scaled(self._multiplier(equation.zero)).terms == {equation.owner: ONE}
 
     def _by_substitution(self) -> list[Line] | None:
         """If each equation needs only values that others have given, those in turn."""
