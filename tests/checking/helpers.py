@@ -18,6 +18,4 @@ def is_right(model, given, **claimed):
 
 
 def causes(model, given, **claimed):
-    return " ".join(
-        dict.fromkeys(cause for claim in claims(model, given, **claimed) for cause in claim.causes)
-    )
+    return " ".join(dict.fromkeys(cause for claim in claims(model, given, **claimed) for cause in claim.causes))

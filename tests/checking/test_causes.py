@@ -11,10 +11,7 @@ from tests.solving.shorthand import model_of
 GAMMA = {"gamma": "0.9"}
 # V(u) = −1 + 0.9·10 = 8, and V(s) = −1 + 0.9·(0.2·V(s) + 0.8·8) = 238/41.
 CORRIDOR = {
-    "states": {
-        "s": {"go": {"reward": -1, "to": {"s": 0.2, "u": 0.8}}},
-        "u": {"go": {"reward": -1, "to": "G"}},
-    },
+    "states": {"s": {"go": {"reward": -1, "to": {"s": 0.2, "u": 0.8}}}, "u": {"go": {"reward": -1, "to": "G"}}},
     "terminal": {"G": 10},
 }
 
@@ -83,9 +80,7 @@ def test_a_cause_for_the_whole_entry_displaces_a_chance_match():
     # −0.04 is also V(s) with its sign swapped, but only two sweeps give both numbers.
     model = model_of("s: u (-0.02); u: v (-0.02); v: w (0.5); w: T (-0.42)")
     found = claims(model, {"gamma": 1}, values={"s": "-0.04", "u": "0.48"})
-    assert [claim.causes for claim in found] == [
-        ["Consistent with the values after 2 sweeps, not the limit."]
-    ] * 2
+    assert [claim.causes for claim in found] == [["Consistent with the values after 2 sweeps, not the limit."]] * 2
 
 
 def test_a_number_that_some_iterate_must_pass_through_gets_no_cause():

@@ -53,14 +53,7 @@ def test_the_json_of_every_kind_of_claim(write):
     done = run("maintenance", write("a.yaml", EVERY_KIND), "--format", "json")
     report = json.loads(done.stdout)
     assert (done.returncode, report["ok"]) == (0, True)
-    expected = {
-        "entry": 2,
-        "quantity": "q",
-        "state": "2",
-        "action": "overhaul",
-        "claimed": "4900",
-        "exact": "4900",
-    }
+    expected = {"entry": 2, "quantity": "q", "state": "2", "action": "overhaul", "claimed": "4900", "exact": "4900"}
     assert (expected | {"verdict": "exact", "causes": []}).items() <= report["claims"][7].items()
     assert [claim["state"] for claim in report["claims"] if claim["quantity"] == "gain"] == list("0123")
     assert report["claims"][-1]["exact"] == "(10 - 2*sqrt(21))/3"
@@ -73,11 +66,7 @@ def test_a_wrong_claim_exits_with_1_and_shows_its_backup():
 
 
 def test_an_unreadable_file_does_not_stop_the_others(write):
-    files = [
-        write("good.yaml", "values: {in: 12}"),
-        write("bad.yaml", "values: {in"),
-        write("=1+1;@A1", "values: 10"),
-    ]
+    files = [write("good.yaml", "values: {in: 12}"), write("bad.yaml", "values: {in"), write("=1+1;@A1", "values: 10")]
     done = run("dice-game", *files, "--format", "csv")
     rows = list(csv.reader(io.StringIO(done.stdout)))
     assert [row[:4] for row in rows[1:]] == [
@@ -133,9 +122,7 @@ def test_options_are_defaults_that_give_way(write):
 
 
 def test_the_words_of_given():
-    assert is_right(
-        PAIR, {"gamma": 0.5, "sweeps": 1, "in_place": "yes", "initial": {"y": 4}}, values=[2, "15/4"]
-    )
+    assert is_right(PAIR, {"gamma": 0.5, "sweeps": 1, "in_place": "yes", "initial": {"y": 4}}, values=[2, "15/4"])
     assert is_right(PAIR, {"gamma": 1, "horizon": 1, "final": "x=2,y=4"}, values=[4, "11/2"])
     assert is_right(PAIR, {"reference": "x"}, gain="5/3", bias=[0, "4/3"])
     assert is_right(PAIR, {"gamma": 0.9, "distribution": "x"}, objective="490/31")

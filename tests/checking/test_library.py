@@ -28,9 +28,7 @@ def test_printed_answers_are_right(name):
     ],
 )
 def test_quoted_slips_are_traced(slips, name, entry, wrong, cause):
-    found = [
-        claim for claim in slips[name].claims if claim.entry == entry and claim.verdict in ("close", "wrong")
-    ]
+    found = [claim for claim in slips[name].claims if claim.entry == entry and claim.verdict in ("close", "wrong")]
     assert len(found) == wrong
     assert all(cause in claim.causes[0] if cause else not claim.causes for claim in found)
 

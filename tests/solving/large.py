@@ -4,9 +4,7 @@ from fractions import Fraction
 from random import Random
 
 
-def random_model(
-    size, actions=3, successors=2, islands=1, acyclic=False, payoffs=(0, 1, 2, -1), word="reward"
-):
+def random_model(size, actions=3, successors=2, islands=1, acyclic=False, payoffs=(0, 1, 2, -1), word="reward"):
     """No run leaves an island but from the first state. An acyclic model ends in a state worth 3."""
     random, states = Random(size), [f"s{i}" for i in range(size)]
 
@@ -18,7 +16,5 @@ def random_model(
         to = {target: Fraction(weight, sum(weights)) for target, weight in zip(targets, weights, strict=True)}
         return {word: random.choice(payoffs), "to": to}
 
-    model = {
-        "states": {s: {f"a{i}": action(place) for i in range(actions)} for place, s in enumerate(states)}
-    }
+    model = {"states": {s: {f"a{i}": action(place) for i in range(actions)} for place, s in enumerate(states)}}
     return model | {"terminal": {"end": 3}} if acyclic else model

@@ -76,9 +76,7 @@ class Chain:
         return dict(zip(self.states, vector, strict=True))
 
     def discounted(self, gamma):
-        return self.named(
-            x for (x,) in gauss(identity_minus(self.matrix, gamma), [[r] for r in self.payoffs])
-        )
+        return self.named(x for (x,) in gauss(identity_minus(self.matrix, gamma), [[r] for r in self.payoffs]))
 
     @cached_property
     def limit(self):
@@ -99,10 +97,7 @@ class Chain:
     @cached_property
     def reach(self):
         """The states that each state can reach, itself among them."""
-        reach = {
-            s: {s, *(t for t, p in self.named(row).items() if p)}
-            for s, row in self.named(self.matrix).items()
-        }
+        reach = {s: {s, *(t for t, p in self.named(row).items() if p)} for s, row in self.named(self.matrix).items()}
         for via, state in product(self.states, repeat=2):
             if via in reach[state]:
                 reach[state] |= reach[via]
@@ -246,9 +241,7 @@ class Oracle:
 
     def is_fixed_point(self, values, gamma):
         """Whether the values solve the optimality equation, which for γ < 1 only V* does."""
-        return (
-            values == {s: self.best(row.values()) for s, row in self.q(values, gamma).items()} | self.terminal
-        )
+        return values == {s: self.best(row.values()) for s, row in self.q(values, gamma).items()} | self.terminal
 
 
 def distance(ours, theirs):

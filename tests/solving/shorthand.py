@@ -9,9 +9,7 @@ def model_of(text, word="reward", **parameters):
     for clause in text.split("; "):
         head, outcomes = clause.split(": ")
         state, _, action = head.partition(".")
-        parts = (
-            re.fullmatch(r"(?:(.+) )?(\w+) \((.+)\)", outcome).groups() for outcome in outcomes.split(", ")
-        )
+        parts = (re.fullmatch(r"(?:(.+) )?(\w+) \((.+)\)", outcome).groups() for outcome in outcomes.split(", "))
         listed = [{"to": to, "p": p or 1, word: payoff} for p, to, payoff in parts]
         model["states"].setdefault(state, {})[action or "go"] = listed
     return {key: entry for key, entry in model.items() if entry}

@@ -21,10 +21,7 @@ def test_maintenance_with_a_discount(method):
 
 
 def test_maintenance_in_the_long_run():
-    program, shares = (
-        exactmdp.solve("maintenance", average=True, method="lp"),
-        ["2/21", "5/7", "2/21", "2/21"],
-    )
+    program, shares = (exactmdp.solve("maintenance", average=True, method="lp"), ["2/21", "5/7", "2/21", "2/21"])
     assert used(program) == dict(zip(OVERHAUL.items(), shares, strict=True))
     assert program.objective == Rational(5000, 3)
     for result in (program, exactmdp.solve("maintenance", average=True)):
@@ -34,9 +31,7 @@ def test_maintenance_in_the_long_run():
 
 def test_the_discounted_program_of_maintenance():
     uniform = exactmdp.solve("maintenance", method="lp")
-    assert used(uniform) == dict(
-        zip(OVERHAUL.items(), ["190/157", "1045/157", "335/314", "335/314"], strict=True)
-    )
+    assert used(uniform) == dict(zip(OVERHAUL.items(), ["190/157", "1045/157", "335/314", "335/314"], strict=True))
     assert uniform.objective == Rational(30510000 + 33190000 + 38035000 + 39705000, 4 * 2041)
     when_new = exactmdp.solve("maintenance", method="lp", distribution={"0": 1})
     assert (when_new.objective, when_new.policy) == (Rational(30510000, 2041), OVERHAUL)
@@ -56,9 +51,7 @@ def test_maintenance_for_every_discount():
 def test_ten_sweeps_of_adam_are_far_from_the_optimum():
     q = exactmdp.iterate("adam", sweeps=10, q=True).q
     printed = ["191.235850", "189.011403", "172.345570", "213.679738", "210.735850", "241.235850"]
-    assert [round(read(value), 6) for row in q.values() for value in row.values()] == list(
-        map(Rational, printed)
-    )
+    assert [round(read(value), 6) for row in q.values() for value in row.values()] == list(map(Rational, printed))
     best = exactmdp.solve("adam")
     assert list(best.values.values()) == [2000, Rational(811000, 401), 2050]
     assert set(best.policy.values()) == {"work"}
@@ -67,8 +60,7 @@ def test_ten_sweeps_of_adam_are_far_from_the_optimum():
 
 
 @pytest.mark.parametrize(
-    ("gamma", "value", "move"),
-    [("9/10", "3000163176590224/11398455810401165", "r"), (1, "240829268/362342525", "l")],
+    ("gamma", "value", "move"), [("9/10", "3000163176590224/11398455810401165", "r"), (1, "240829268/362342525", "l")]
 )
 def test_the_grid(gamma, value, move):
     result = exactmdp.solve("grid-4x3", gamma=gamma)

@@ -16,10 +16,7 @@ def test_a_policy_is_worth_the_fixed_point_of_its_equations(case, gamma):
     oracle, result = Oracle(model), exactmdp.evaluate(model, policy, gamma=gamma).to_dict()
     values = read(result["values"])
     assert values == oracle.worth(policy, gamma)
-    assert next(sweep for sweep in oracle.sweeps(gamma, values, policy) if sweep[1]) == (
-        values,
-        read(result["q"]),
-    )
+    assert next(sweep for sweep in oracle.sweeps(gamma, values, policy) if sweep[1]) == (values, read(result["q"]))
 
 
 @given(models(), discounts)
@@ -73,9 +70,7 @@ def test_a_formula_in_several_symbols_gives_the_numeric_values(case, symbols, ga
     model, policy = case
     point = {"gamma": gamma, "p": p, "r": Fraction(5, 3)}
     fixed = {name: value for name, value in point.items() if name not in symbols.split(",")}
-    result = exactmdp.evaluate(
-        model, policy, symbol=symbols, gamma=fixed.pop("gamma", None), set=fixed
-    ).to_dict()
+    result = exactmdp.evaluate(model, policy, symbol=symbols, gamma=fixed.pop("gamma", None), set=fixed).to_dict()
     oracle = Oracle(model, **point)
     assert read(result["values"], **point) == (values := oracle.worth(policy, gamma))
     assert read(result["q"], **point) == oracle.q(values, gamma)
@@ -93,9 +88,7 @@ def test_sympy_solves_the_equations_alike(case):
 
 @given(models(parameters="p", max_actions=2), st.sampled_from([Fraction(1, 2), "average"]))
 def test_a_policy_may_mix_by_a_parameter(model, gamma):
-    policy = {
-        s: {"a": "p", "b": "1 - p"} if "b" in actions else "a" for s, actions in model["states"].items()
-    }
+    policy = {s: {"a": "p", "b": "1 - p"} if "b" in actions else "a" for s, actions in model["states"].items()}
     for p in (Fraction(0), Fraction(1, 4)):
         expected = Oracle(model, p=p).worth(policy, gamma)
         if gamma == "average":

@@ -32,11 +32,7 @@ def test_a_tie_that_floats_break():
 )
 def test_loops_with_no_discount(first, second, value, action, tied, start):
     result = solved(f"s.first: {first}; s.second: {second}", gamma=1, start=start and {"s": start})
-    assert (result["values"]["s"], result["policy"]["s"], result["optimal_actions"]["s"]) == (
-        value,
-        action,
-        tied,
-    )
+    assert (result["values"]["s"], result["policy"]["s"], result["optimal_actions"]["s"]) == (value, action, tied)
 
 
 @pytest.mark.parametrize(("paid", "value"), [(-1, "-inf"), (0, "0"), (1, "inf")])
@@ -85,9 +81,7 @@ def test_a_repeated_successor():
 
 def test_long_numbers_are_whole_in_json():
     model = model_of("s: s (1)")
-    numerator, denominator = (
-        exactmdp.iterate(model, gamma="0.99", sweeps=2500).to_dict()["values"]["s"].split("/")
-    )
+    numerator, denominator = exactmdp.iterate(model, gamma="0.99", sweeps=2500).to_dict()["values"]["s"].split("/")
     # The value is (100²⁵⁰⁰ − 99²⁵⁰⁰) / 100²⁴⁹⁹.
     assert denominator == "1" + "00" * 2499
     assert len(numerator) == 5000

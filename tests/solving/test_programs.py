@@ -19,9 +19,7 @@ def programs(draw, some_models):
     model = draw(some_models)
     states = Oracle(model).states
     weights = draw(st.lists(st.integers(0, 2), min_size=len(states), max_size=len(states)))
-    start = {
-        state: Fraction(weight, sum(weights)) for state, weight in zip(states, weights, strict=True) if weight
-    }
+    start = {state: Fraction(weight, sum(weights)) for state, weight in zip(states, weights, strict=True) if weight}
     return model, start or None, draw(st.sampled_from([True, True, False]))
 
 

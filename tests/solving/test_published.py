@@ -56,9 +56,7 @@ def test_russell_and_norvigs_fourth_edition():
 
 def test_the_101_by_3_world():
     def row(name, sign):
-        rest = "; ".join(
-            f"{name}{i}: {f'{name}{i + 1}' if i < 101 else 'T'} ({-sign})" for i in range(2, 102)
-        )
+        rest = "; ".join(f"{name}{i}: {f'{name}{i + 1}' if i < 101 else 'T'} ({-sign})" for i in range(2, 102))
         return f"start.{name}: {name}1 (0); {name}1: {name}2 ({50 * sign}); {rest}"
 
     world = model_of(f"{row('up', 1)}; {row('down', -1)}")
@@ -119,9 +117,7 @@ def test_putermans_inventory(horizon, printed, order):
         """An order costs 4 and 2 a unit, holding 1 a unit, and a sale brings 8."""
         held, cost = stock + ordered, 4 + 2 * ordered if ordered else 0
         demands = enumerate(["1/4", "1/2", "1/4"])
-        return [
-            {"to": max(held - d, 0), "p": p, "reward": 8 * min(held, d) - held - cost} for d, p in demands
-        ]
+        return [{"to": max(held - d, 0), "p": p, "reward": 8 * min(held, d) - held - cost} for d, p in demands]
 
     shop = {"states": {stock: {n: month(stock, n) for n in range(4 - stock)} for stock in range(4)}}
     result = exactmdp.solve(shop, gamma=1, horizon=horizon)
@@ -140,8 +136,7 @@ def test_putermans_two_states():
     iterates = exactmdp.iterate(model, gamma="0.95", sweeps=162).iterates
     assert_printed(
         [value for k in (2, 3, 10, 40, 162) for value in iterates[k].values.values()],
-        "9.275000 -1.950000 8.479375 -2.852500 "
-        "3.402783 -8.025261 -6.001185 -17.429757 -8.5665053 -19.99507673",
+        "9.275000 -1.950000 8.479375 -2.852500 3.402783 -8.025261 -6.001185 -17.429757 -8.5665053 -19.99507673",
     )
 
 

@@ -23,9 +23,7 @@ class Family:
     def __init__(self, model, symbol, gamma=None, ends=None):
         self.model, self.symbol, self.gamma = model, symbol, gamma
         self.ends = ends or ((-inf, inf) if symbol == "r" else (0, 1))
-        self.options = {"symbol": {symbol: ends}} | (
-            {"average": True} if gamma == "average" else {"gamma": gamma}
-        )
+        self.options = {"symbol": {symbol: ends}} | ({"average": True} if gamma == "average" else {"gamma": gamma})
         self.is_discounted = gamma not in (1, "average")
 
     def __repr__(self):
@@ -117,12 +115,7 @@ def test_discounted_regions(family):
         assert family.is_optimal(result["blackwell"], 1 - NUDGE)
 
 
-@given(
-    families(["gamma", "p", "r"], [HALF, 1]),
-    st.integers(1, 4),
-    st.sampled_from([None, False, True]),
-    st.data(),
-)
+@given(families(["gamma", "p", "r"], [HALF, 1]), st.integers(1, 4), st.sampled_from([None, False, True]), st.data())
 def test_piecewise_iterates_and_horizons(family, k, in_place, data):
     initial = data.draw(st.none() | state_values(family.model))
 
@@ -133,9 +126,7 @@ def test_piecewise_iterates_and_horizons(family, k, in_place, data):
     if in_place is None:
         result = exactmdp.solve(family.model, horizon=k, final=initial, **family.options)
     else:
-        result = exactmdp.iterate(
-            family.model, sweeps=k, initial=initial, in_place=in_place, **family.options
-        )
+        result = exactmdp.iterate(family.model, sweeps=k, initial=initial, in_place=in_place, **family.options)
     assert_piecewise(result.to_dict(), family, values_and_q)
 
 
@@ -143,9 +134,7 @@ def test_piecewise_iterates_and_horizons(family, k, in_place, data):
 def test_undiscounted_regions(family):
     result = exactmdp.solve(family.model, **family.options).to_dict()
     assert_tiles(result, family)
-    named = [
-        found for found in (*result["at_thresholds"], *result["special_points"]) if is_rational(found["at"])
-    ]
+    named = [found for found in (*result["at_thresholds"], *result["special_points"]) if is_rational(found["at"])]
     claims = [(found, place(found["at"])) for found in named]
     claims += [(region, point) for region in result["regions"] for point in samples(result, region)]
     for region, end in zip((result["regions"][0], result["regions"][-1]), family.ends, strict=True):
@@ -161,10 +150,7 @@ def test_undiscounted_regions(family):
             assert (point, oracle.worth(claim["policy"], gamma)) == (point, optimum)
             if gamma == 1:
                 for state, q in oracle.total_q(claim["policy"]).items():
-                    tied, listed = (
-                        {a for a in q if q[a] == optimum[state]},
-                        set(claim["optimal_actions"][state]),
-                    )
+                    tied, listed = ({a for a in q if q[a] == optimum[state]}, set(claim["optimal_actions"][state]))
                     # An action may be infinite on part of a region only.
                     assert listed <= tied if abs(optimum[state]) == inf else listed == tied
 
@@ -200,10 +186,7 @@ def test_the_range_on_which_a_policy_is_optimal(family, data):
             )
             assert (point, claimed) == (point, family.is_optimal(policy, point))
     for span in spans if family.is_discounted else ():
-        for key, point in (
-            ("beaten_below", place(span["from"]) - NUDGE),
-            ("beaten_above", place(span["to"]) + NUDGE),
-        ):
+        for key, point in (("beaten_below", place(span["from"]) - NUDGE), ("beaten_above", place(span["to"]) + NUDGE)):
             assert bool(span[key]) == (family.ends[0] < point < family.ends[1])
             if span[key]:
                 oracle, gamma = family.at(point)

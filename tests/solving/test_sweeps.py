@@ -80,10 +80,7 @@ def test_a_run_that_swings_says_why_it_cannot_meet_theta():
 @given(models(), st.sampled_from([Fraction(1, 2), 1, exactmdp.gamma]))
 def test_no_sweeps_leave_the_first_values(model, gamma):
     start, _ = next(Oracle(model).sweeps(gamma))
-    for result in (
-        exactmdp.iterate(model, gamma=gamma, sweeps=0),
-        exactmdp.solve(model, gamma=gamma, horizon=0),
-    ):
+    for result in (exactmdp.iterate(model, gamma=gamma, sweeps=0), exactmdp.solve(model, gamma=gamma, horizon=0)):
         (only,) = result.to_dict().get("regions", [result.to_dict()])
         assert read(only["values"]) == start
 
@@ -92,9 +89,7 @@ def test_no_sweeps_leave_the_first_values(model, gamma):
 def test_a_horizon_is_backward_induction_from_the_final_values(run, gamma, horizon):
     model, final, policy = run[0], run[1]["initial"], run[1]["policy"]
     oracle, options = Oracle(model), {"gamma": gamma, "horizon": horizon, "final": final}
-    result = (
-        exactmdp.evaluate(model, policy, **options) if policy else exactmdp.solve(model, **options)
-    ).to_dict()
+    result = (exactmdp.evaluate(model, policy, **options) if policy else exactmdp.solve(model, **options)).to_dict()
     history = list(islice(oracle.sweeps(gamma, final, policy), horizon + 1))
     assert (read(result["values"]), read(result["q"])) == history[-1]
     if not policy:

@@ -49,9 +49,7 @@ def test_a_policy_that_comes_back():
 def test_a_touch_is_not_a_switch():
     result = exactmdp.solve(detour(1, 4, 4))
     assert (result.thresholds, actions(result), result.regions[0].optimal_actions["s"]) == ([], ["a"], ["a"])
-    assert [(found.at, found.optimal_actions["s"]) for found in result.special_points] == [
-        (Rational(1, 2), ["a", "b"])
-    ]
+    assert [(found.at, found.optimal_actions["s"]) for found in result.special_points] == [(Rational(1, 2), ["a", "b"])]
     (span,) = exactmdp.evaluate(detour(1, 4, 4), "s=b").optimal_on
     assert (span.start, span.end) == (Rational(1, 2), Rational(1, 2))
 
@@ -61,9 +59,7 @@ def test_a_touch_at_an_irrational_point():
     model = model_of("s.a: u (1); u: v (0); v: w (-4); w: x (0); x: T (4); s.b: T (0)")
     result = exactmdp.solve(model)
     assert actions(result) == ["a"]
-    assert [(found.at, found.optimal_actions["s"]) for found in result.special_points] == [
-        (sqrt(2) / 2, ["a", "b"])
-    ]
+    assert [(found.at, found.optimal_actions["s"]) for found in result.special_points] == [(sqrt(2) / 2, ["a", "b"])]
 
 
 @pytest.mark.parametrize("width", [Fraction(1, 10**9), Fraction(1, 10**60)])
@@ -75,10 +71,7 @@ def test_a_very_narrow_region(width):
 
 def test_a_narrow_region_with_irrational_ends():
     result = exactmdp.solve(detour(Fraction(1, 4) - Fraction(2, 10**40), 1, 1))
-    assert [sympy.expand((point - Rational(1, 2)) * 10**20) for point in result.thresholds] == [
-        -sqrt(2),
-        sqrt(2),
-    ]
+    assert [sympy.expand((point - Rational(1, 2)) * 10**20) for point in result.thresholds] == [-sqrt(2), sqrt(2)]
 
 
 def test_the_blackwell_policy_may_lie_past_the_range():
@@ -121,9 +114,7 @@ def test_the_range_stops_at_a_pole():
 
 
 def test_an_irrational_end_that_is_a_pole_has_no_answer():
-    result = exactmdp.solve(
-        model_of("s.a: T (1/(r^2-2)); s.b: T (3)", r=2), gamma="1/2", symbol="r"
-    ).to_dict()
+    result = exactmdp.solve(model_of("s.a: T (1/(r^2-2)); s.b: T (3)", r=2), gamma="1/2", symbol="r").to_dict()
     assert ["no_answer" in found for found in result["special_points"]] == [True]
 
 
@@ -136,9 +127,7 @@ def test_an_irrational_end_that_changes_the_graph_is_stated():
 def test_a_tie_at_the_end_of_pieces_that_were_joined():
     # V_3 = max(γ, 2γ³), and V_2 = max(γ, 2γ²) has a threshold of its own before that.
     result = exactmdp.solve(model_of("s.a: s (0); s.b: G (0)") | {"terminal": {"G": 1}}, horizon=3, final=2)
-    assert [(found.at, found.optimal_actions["s"]) for found in result.at_thresholds] == [
-        (sqrt(2) / 2, ["a", "b"])
-    ]
+    assert [(found.at, found.optimal_actions["s"]) for found in result.at_thresholds] == [(sqrt(2) / 2, ["a", "b"])]
 
 
 def test_an_end_point_at_which_only_the_policy_fails():
