@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import exactmdp
-from benchmarks.families import Data, grid
+from benchmarks.families import Data, grid, scattered
 
 # Grids of about 90 and 900 states, and for questions with a symbol, of about 9 and 90.
 NUMERIC, SYMBOLIC = (10, 32), (3, 10)
@@ -76,6 +76,16 @@ def checking(path: Path, folder: Path) -> list[float]:
     return [timed(exactmdp.check, path, answers)[0], command("check", path, answers)]
 
 
+def loading(folder: Path, seed: int) -> None:
+    for size in (10_000, 100_000):
+        data = scattered(size, seed)
+        seconds, mdp = timed(exactmdp.load, data)
+        (folder / "large.json").write_text(json.dumps(data))
+        mdp.save(folder / "large.yaml")
+        from_files = (timed(exactmdp.load, folder / f"large.{suffix}")[0] for suffix in ("json", "yaml"))
+        print(f"load {size:,} states: dict | JSON | YAML", *(f"| {each:.1f}" for each in (seconds, *from_files)))
+
+
 def main() -> None:
     seed = int(sys.argv[1]) if sys.argv[1:] else 101
     with tempfile.TemporaryDirectory() as name:
@@ -90,7 +100,7 @@ def main() -> None:
             print(f"| {label} |", *(f"{a:.2f} / {b:.2f} |" for a, b in zip(usual, large, strict=True)), flush=True)
         usual, large = (checking(paths[side], folder) for side in NUMERIC)
         print("check: API | command", *(f"| {a:.2f} / {b:.2f}" for a, b in zip(usual, large, strict=True)))
-        print("load:", " / ".join(f"{timed(exactmdp.load, paths[side])[0]:.3f}" for side in NUMERIC))
+        loading(folder, seed)
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ class Iterates:
     def best(self) -> Candidates:
         """The first decision of a horizon and the best of Q_k; after value iteration, the actions greedy for V_k."""
         question = self.question
-        from_q = question.horizon is not None or (question.of_q and self.last.k)
+        from_q = question.horizon is not None or question.of_q
         return (self.last if from_q else self.last.looking_ahead()).best(question.order)
 
     @property

@@ -43,7 +43,7 @@ class Iterate(NamedTuple):
 
     def looking_ahead(self) -> "Iterate":
         """The iterate whose Q looks one step ahead to V_k, and whose best actions are greedy for it."""
-        return self._replace(k=self.k + 1, previous=self.values, in_place=False)
+        return self._replace(k=self.k + 1, previous=self.values)
 
     def largest_change(self) -> Ratio:
         """max |V_k − V_{k−1}|, for iterates in numbers."""

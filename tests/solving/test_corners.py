@@ -180,3 +180,18 @@ def test_a_constraint_whose_artificial_variable_never_left_is_kept():
 
 def test_iterates_that_swing_have_no_distance_from_a_limit():
     assert exactmdp.iterate(model_of("x: y (1); y: x (-1)"), gamma=1, sweeps=2).distance is None
+
+
+def test_a_policy_that_reaches_only_part_of_the_way_back_keeps_its_threshold():
+    # Both loops pay for −1 < r < 0, but only a does further left, and only b further right.
+    found = exactmdp.solve(model_of("s.a: s (-r); s.b: s (r+1)", r=1), gamma=1, symbol="r")
+    assert found.thresholds == [0]
+    assert [region.optimal_actions["s"] for region in found.regions] == [["a"], ["b"]]
+
+
+def test_the_policy_of_a_program_uses_the_actions_that_x_uses():
+    # Moving on to u has the same gain and the better bias, but the program may stay in s.
+    found = exactmdp.solve(model_of("s.a: s (1); s.b: u (5); u.a: u (1); u.b: s (-9)"), average=True, method="lp")
+    used = {state: [action for action, x in row.items() if x] for state, row in found.occupancy.items()}
+    assert found.objective == 1
+    assert all(found.policy[state] in actions for state, actions in used.items() if actions)
