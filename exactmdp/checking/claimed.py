@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpz_poly
 
+from exactmdp.checking.spelling import SIGNED_DECIMAL, is_approximate, plain_spelling
 from exactmdp.errors import InputError
 from exactmdp.exact.factored import plain_text
 from exactmdp.exact.formula import Formula, Unbounded, Value, substitute
@@ -16,7 +17,7 @@ from exactmdp.exact.radicals import radical
 from exactmdp.exact.rational import magnitude
 from exactmdp.exact.roots import Root, roots_between
 from exactmdp.formats.names import name_of, quoted
-from exactmdp.formats.numbers import DECIMAL, PLAIN, TYPOGRAPHY, read_decimal, read_number, typed_form
+from exactmdp.formats.numbers import PLAIN, read_decimal, read_number, typed_form
 from exactmdp.limits import MAX_DIGITS
 
 Verdict = Literal["exact", "rounded", "close", "wrong"]
@@ -27,7 +28,6 @@ Exact: TypeAlias = Value | Root
 FLOAT_DIGITS = 12
 ROOT_DIGITS = 20
 ROOT_WIDTH = fmpq(1, 2**100)
-SIGNED_DECIMAL = re.compile(rf"([-+]?)\s*({DECIMAL})")
 UNBOUNDED = {
     f"{sign}{word}": Unbounded.MINUS if sign == "-" else Unbounded.PLUS
     for sign in ("", "+", "-")
@@ -113,8 +113,7 @@ def _as_typed(raw: Any) -> str:
 def _from_text(typed: str, symbols: tuple[str, ...]) -> Claimed:
     if len(typed) > MAX_DIGITS:
         raise InputError(f"{quoted(typed)} is longer than the limit of {MAX_DIGITS:,} digits.")
-    bare = typed.lstrip("~≈∼ ")
-    text = bare.translate(TYPOGRAPHY)
+    text = plain_spelling(typed)
     if unbounded := UNBOUNDED.get(text.replace(" ", "").lower()):
         return Claimed(typed, unbounded.value, unbounded)
     if found := SIGNED_DECIMAL.fullmatch(text):
@@ -122,13 +121,13 @@ def _from_text(typed: str, symbols: tuple[str, ...]) -> Claimed:
         size = read_decimal(digits)
         value = -size if sign else size
         if digits.isdigit():
-            return Claimed(typed, str(value), value, None if bare == typed else fmpq(1))
+            return Claimed(typed, str(value), value, fmpq(1) if is_approximate(typed) else None)
         return Claimed(typed, str(value) if "%" in digits else sign + digits, value, _unit(digits, size))
     if not text or PLAIN.fullmatch(text):
         return Claimed(typed, text.replace(" ", ""), read_number(text))
     from exactmdp.checking.surds import WithRadicals
 
-    number = WithRadicals(symbols).evaluate(bare)
+    number = WithRadicals(symbols).evaluate(text)
     return Claimed(typed, exact_text(number), number)
 
 

@@ -9,9 +9,11 @@ from exactmdp.checking.evidence import Match
 from exactmdp.checking.findings import Choice, Finding
 from exactmdp.checking.key import Key
 from exactmdp.checking.phrases import ranges
+from exactmdp.checking.spelling import is_approximate
 from exactmdp.exact.rational import ONE
 
 MAX_CAUSES = 3
+FLOAT_NOISE = fmpq(1, 10**10)
 # Past so many claims, an entry is diagnosed by its first ones.
 MAX_DIAGNOSED = 150
 
@@ -66,13 +68,17 @@ def _evident(key: Key, finding: Finding) -> Iterator[str]:
     claimed, exact = finding.claimed, finding.exact
     if not isinstance(claimed, Claimed) or exact is None or isinstance(exact, Choice):
         return
+    if claimed.unit is None and is_approximate(claimed.typed):
+        yield "Only a decimal or an integer can be rounded, so this is judged as exact despite its ~."
     if len(key.solutions) > 1 and finding.place.state is not None and not finding.within:
         pairs = zip(key.solutions, key.numbers(finding.place), strict=True)
         if holds := [solution.span for solution, number in pairs if solution.span and claimed.agrees(number)]:
             yield f"Consistent with the answer for {ranges(key.question.symbols[0], holds)} only."
     if not isinstance(claimed.value, fmpq) or (at := position(exact)) is None:
         return
-    if (
+    if at == 0 and claimed.unit and abs(claimed.value) < FLOAT_NOISE:
+        yield "Consistent with floating-point noise about an exact 0. Round it, or write 0."
+    elif (
         finding.verdict == "close"
         and at * claimed.value >= 0
         and 0 < abs(at) - abs(claimed.value) < (claimed.unit or 0)

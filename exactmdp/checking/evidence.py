@@ -79,13 +79,21 @@ class Family:
     """Attempts of one kind, most likely first.
 
     A `named` family is a short list of distinct mistakes; the others search a range. Rarer mistakes have a
-    greater `strictness`. A `local` mistake spoils one claim and says nothing about the rest.
+    greater `strictness`. A `local` mistake spoils one claim and says nothing about the rest. A lone claim of few
+    digits is no evidence of a `subtle` one.
     """
 
     def __init__(
-        self, attempts: Sequence[Attempt], *, named: bool = False, local: bool = False, strictness: int = 1
+        self,
+        attempts: Sequence[Attempt],
+        *,
+        named: bool = False,
+        local: bool = False,
+        subtle: bool = False,
+        strictness: int = 1,
     ) -> None:
         self.attempts, self.named, self.local, self.strictness = attempts, named, local, strictness
+        self.subtle = subtle
         self._columns: dict[Place, Column] = {}
 
     def column(self, place: Place) -> Column:
@@ -100,6 +108,8 @@ class Family:
                 explained.setdefault(index, set()).add(number)
         within_reach = len(set[int]().union(*explained.values()))
         is_lone = not right and len(wrong) == 1 and all(_is_short(_claim(each)) for each in wrong.values())
+        if is_lone and self.subtle:
+            return
         chances: dict[int, fmpq] = {}
         for index, numbers in sorted(explained.items()):
             attempt = self.attempts[index]

@@ -38,12 +38,16 @@ class Finding(NamedTuple):
 
 
 class Entry(NamedTuple):
+    """`number` counts from 0. `note` says which default options its own `given` set aside."""
+
+    number: int
     question: Question
     findings: Sequence[Finding]
+    note: str = ""
 
 
 class Script(NamedTuple):
-    """One answer file. If it has `faults`, it could not be marked."""
+    """One answer file. `faults` say what in it could not be marked."""
 
     name: str
     entries: Sequence[Entry] = ()
@@ -59,7 +63,13 @@ class Script(NamedTuple):
 
     @property
     def status(self) -> str:
-        return "unreadable" if self.faults else "right" if self.is_right else "not right"
+        if self.faults:
+            return "partly marked" if self.entries else "unreadable"
+        return "right" if self.is_right else "not right"
+
+    @property
+    def notes(self) -> list[str]:
+        return [entry.note for entry in self.entries if entry.note]
 
     @property
     def counts(self) -> dict[str, int]:

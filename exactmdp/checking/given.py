@@ -11,7 +11,7 @@ from exactmdp.answers.question import Command, Question
 from exactmdp.answers.series import Series
 from exactmdp.errors import InputError
 from exactmdp.exact.formula import GAMMA
-from exactmdp.formats.names import unknown
+from exactmdp.formats.names import quoted, unknown
 from exactmdp.formats.tree import Node
 from exactmdp.model.model import Model
 
@@ -50,7 +50,7 @@ def read_given(node: Node, folder: Path | None = None) -> Given:
             raise entry.fault(unknown("option", typed, WORDS))
         if word in given:
             raise entry.fault(f"'{word}' is given twice. Remove one.")
-        value = entry.value
+        value = entry.text if isinstance(entry.value, str) else entry.value
         if word in FLAGS:
             value = entry.look_up(entry.text.lower(), TRUTH, "truth value")
         elif word in FILES and folder and isinstance(value, str) and os.path.isfile(folder / value):
@@ -59,13 +59,18 @@ def read_given(node: Node, folder: Path | None = None) -> Given:
     return given
 
 
+def implied(claims: Collection[str]) -> Given:
+    given: Given = {}
+    if {"gain", "bias", "steady_state"} & set(claims):
+        given["average"] = True
+    if {"objective", "occupancy"} & set(claims):
+        given["method"] = "lp"
+    return given
+
+
 def completed(given: Given, claims: Collection[str], defaults: Given) -> Given:
     """A default gives way to anything in the entry that it does not go with."""
-    own = dict(given)
-    if {"gain", "bias", "steady_state"} & set(claims):
-        own.setdefault("average", True)
-    if {"objective", "occupancy"} & set(claims):
-        own.setdefault("method", "lp")
+    own = implied(claims) | given
     if set(claims) <= {"thresholds", "regions", "blackwell"} and not {GAMMA, "symbol"} & own.keys():
         own["symbol"] = defaults.get("symbol", GAMMA)
 
@@ -87,6 +92,16 @@ def completed(given: Given, claims: Collection[str], defaults: Given) -> Given:
     return {word: value for word, value in merged.items() if value is not False and word in {*own, *taken}}
 
 
+def restored(given: Given, word: str, default: object) -> Given:
+    """The options with this default put back in force."""
+    return given | {word: [*_settings(given.get(word, ())), *_settings(default)] if word == "set" else default}
+
+
+def spelt_out(given: Given) -> str:
+    """Such as 'gamma: 0.9, sweeps: 2'."""
+    return quoted(", ".join(f"{word}: {','.join(_settings(value))}" for word, value in given.items()))
+
+
 def question_for(model: Model, given: Given) -> Question:
     if given.keys() & SERIES:
         return Series(given.get("rewards"), given.get("repeat"), given.get(GAMMA)).question
@@ -102,7 +117,7 @@ def _command(given: Given) -> Command:
 
 
 def _keeps_gamma(given: Given) -> bool:
-    return any(item.partition("=")[0].strip() in (GAMMA, "γ") for item in _settings(given.get("symbol", ())))
+    return any(item.partition("=")[0].strip().lower() in (GAMMA, "γ") for item in _settings(given.get("symbol", ())))
 
 
 def _settings(option: object) -> list[str]:

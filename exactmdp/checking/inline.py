@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from exactmdp.checking.given import implied
 from exactmdp.checking.quantities import QUANTITIES, SYNONYMS
 from exactmdp.errors import InputError
 from exactmdp.formats.names import quoted, unknown
+from exactmdp.formats.punctuation import DECIMAL_COMMA, CutNumber
 from exactmdp.model.model import Model
 
 CLAIM = re.compile(r"\s*([^\W\d]\w*)\*?\s*(?:\((.*?)\)\s*)?([=≈])(.*)", re.DOTALL)
@@ -28,7 +30,7 @@ NAMES = {
 QUANTITY = {name: quantity for quantity, others in NAMES.items() for name in (quantity, *others)}
 
 
-def claims_among(model: Model, keywords: dict[str, Any], has_answers: bool) -> dict[str, Any]:
+def claims_among(model: Model, keywords: dict[str, Any], has_answers: bool) -> object:
     """Take the claims out of `keywords`, which leaves the options. Three words can be either."""
     typed = keywords.pop("claim", ())
     is_option = {
@@ -41,13 +43,16 @@ def claims_among(model: Model, keywords: dict[str, Any], has_answers: bool) -> d
         named = ["policy"]
     entry = {name: keywords.pop(name) for name in named}
     keywords.update(keywords.pop("given", {}))
-    if twice := entry.keys() & (parsed := _parsed(model, [typed] if isinstance(typed, str) else typed)).keys():
+    first, *repeats = _parsed(model, [typed] if isinstance(typed, str) else typed)
+    if twice := entry.keys() & first.keys():
         raise InputError(f"'{min(twice)}' is claimed both as a keyword and in 'claim'. Use one of them.")
-    return entry | parsed
+    entry |= first
+    return [entry, *({"given": implied(entry), **repeat} for repeat in repeats)] if repeats else entry
 
 
-def _parsed(model: Model, claims: Iterable[str]) -> dict[str, Any]:
-    entry: dict[str, Any] = {}
+def _parsed(model: Model, claims: Iterable[str]) -> list[dict[str, Any]]:
+    """A second claim about the same thing goes into a further entry."""
+    entries: list[dict[str, Any]] = [{}]
     for text in claims:
         if not (found := CLAIM.fullmatch(text)):
             raise InputError(
@@ -60,16 +65,24 @@ def _parsed(model: Model, claims: Iterable[str]) -> dict[str, Any]:
             raise InputError(f"--claim: {unknown('quantity', name, QUANTITY)}{mend}")
         said = "~" * (relation == "≈") + said.strip()
         if quantity == "thresholds":
-            entry.setdefault(quantity, []).extend(said.split(","))
+            doubtful = DECIMAL_COMMA.search(said)
+            entries[0].setdefault(quantity, []).extend([CutNumber(doubtful[0])] if doubtful else said.split(","))
             continue
-        *way, last = [quantity, *_keys(model, quantity, arguments, text)]
-        branch = entry
-        for key in way:
-            branch = branch.setdefault(key, {}) if isinstance(branch, dict) else branch
-        if not isinstance(branch, dict) or last in branch:
-            raise InputError(f"--claim: {quoted(text)} claims the same thing as an earlier one. Remove one.")
-        branch[last] = [part.strip() for part in said.split(",")] if quantity == "optimal_actions" else said
-    return entry
+        path = [quantity, *_keys(model, quantity, arguments, text)]
+        claim = [part.strip() for part in said.split(",")] if quantity == "optimal_actions" else said
+        if not any(_placed(entry, path, claim) for entry in entries):
+            entries.append({})
+            _placed(entries[-1], path, claim)
+    return entries
+
+
+def _placed(branch: Any, path: list[str], claim: object) -> bool:
+    """Put the claim at the end of these keys, if there is room."""
+    for key in path[:-1]:
+        branch = branch.setdefault(key, {}) if isinstance(branch, dict) else branch
+    if has_room := isinstance(branch, dict) and path[-1] not in branch:
+        branch[path[-1]] = claim
+    return has_room
 
 
 def _keys(model: Model, quantity: str, arguments: str | None, text: str) -> list[str]:

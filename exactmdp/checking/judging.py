@@ -24,46 +24,48 @@ from exactmdp.formats.tree import Faults, Node
 Claims = Mapping[str, Node]
 
 
-def findings(key: Key, claims: Claims) -> list[Finding]:
-    found, faults = list[Finding](), Faults()
+def findings(key: Key, claims: Claims, faults: Faults) -> list[Finding]:
+    """A claim that cannot be read is noted in `faults`, and the others are still judged."""
+    found: list[Finding] = []
     for quantity, node in claims.items():
         with faults:
             if need := unmet_need(key, quantity):
                 raise node.fault(need)
             if node.is_blank and not (quantity == "thresholds" and node.is_list):
                 raise node.fault("nothing is claimed here. Write the answer, or remove the key.")
-            found += _findings(key, quantity, claims)
-    faults.raise_any()
+            found += _findings(key, quantity, claims, faults)
     return found
 
 
-def _findings(key: Key, quantity: str, claims: Claims) -> Iterator[Finding]:
+def _findings(key: Key, quantity: str, claims: Claims, faults: Faults) -> Iterator[Finding]:
     question, node = key.question, claims[quantity]
     if quantity == "policy":
-        yield from policy_findings(key, reading.partial_policy(question, node))
+        yield from policy_findings(key, reading.partial_policy(question, node, faults))
     elif quantity == "optimal_actions":
-        yield from action_findings(key, reading.action_sets(question.model, node))
+        yield from action_findings(key, reading.action_sets(question.model, node, faults))
     elif quantity in ("objective", "sweeps"):
         yield judged(key, Place(quantity), reading.number(question, node))
     elif quantity in COMPOUND:
-        yield from COMPOUND[quantity](key, node)
+        yield from COMPOUND[quantity](key, node, faults)
     else:
         read = reading.numbers_by_action if quantity in ("q", "occupancy") else reading.numbers_by_state
-        numbers = list(read(question, quantity, node))
+        numbers = list(read(question, quantity, node, faults))
         if numbers and quantity in ("bias", "steady_state", "occupancy"):
-            held = reading.partial_policy(question, claims["policy"]) if "policy" in claims else {}
+            held = reading.partial_policy(question, claims["policy"], faults) if "policy" in claims else {}
             yield from judged_with_ties(key, numbers, held)
         else:
             yield from (judged(key, place, claimed) for place, claimed in numbers)
 
 
-def _thresholds(key: Key, node: Node) -> Iterator[Finding]:
+def _thresholds(key: Key, node: Node, faults: Faults) -> Iterator[Finding]:
     """Each is set beside the nearest threshold. An empty list claims that there is none."""
     place, points = Place("thresholds"), key.numbers(Place("thresholds"))
-    for item in reading.listed(node):
-        claimed = reading.number(key.question, item)
-        exact = min(points, key=lambda point: remoteness(claimed, point), default=None)
-        yield Finding(place, claimed, exact, claimed.verdict(exact) if exact else "wrong", _ending_at(key, exact))
+    node.check_commas()
+    for item in node.listed():
+        with faults:
+            claimed = reading.number(key.question, item)
+            exact = min(points, key=lambda point: remoteness(claimed, point), default=None)
+            yield Finding(place, claimed, exact, claimed.verdict(exact) if exact else "wrong", _ending_at(key, exact))
     if node.is_blank:
         first = points[0] if points else None
         none = choice(key.question.model, 0, [])._replace(text="none")
@@ -75,11 +77,11 @@ def _ending_at(key: Key, point: Exact | None) -> Solution:
     return next(ending, key.solutions[0])
 
 
-def _regions(key: Key, node: Node) -> Iterator[Finding]:
+def _regions(key: Key, node: Node, faults: Faults) -> Iterator[Finding]:
     """Each is set beside the region with the nearest ends or, if it names none, the one in its position."""
     assert isinstance(key.answer, Regions)
     spans = [region.span for region in key.answer.regions]
-    for number, item in enumerate(reading.listed(node, "region")):
+    for number, item in enumerate(node.listed("region")):
         claims = claims_in(item, ("from", "to", *OF_A_POLICY))
         ends: dict[str, Claimed] = {
             end: reading.number(key.question, claims.pop(end)) for end in ("from", "to") if end in claims
@@ -90,7 +92,7 @@ def _regions(key: Key, node: Node) -> Iterator[Finding]:
             Finding(Place(end), claimed, _end(span, end), claimed.verdict(_end(span, end)), part.solutions[0])
             for end, claimed in ends.items()
         ]
-        yield from (each._replace(within=f"region {number + 1}") for each in found + findings(part, claims))
+        yield from (each._replace(within=f"region {number + 1}") for each in found + findings(part, claims, faults))
 
 
 def _end(span: Span, end: str) -> Exact:
@@ -106,7 +108,7 @@ def _lies_in(inner: Span, outer: Span) -> bool:
     return (not outer.start or outer.start < point) and (not outer.end or outer.end > point)
 
 
-def _blackwell(key: Key, node: Node) -> Iterator[Finding]:
+def _blackwell(key: Key, node: Node, faults: Faults) -> Iterator[Finding]:
     """Optimal in the last region before γ = 1."""
 
     def last_region() -> Key:
@@ -115,12 +117,12 @@ def _blackwell(key: Key, node: Node) -> Iterator[Finding]:
         return Key((key if reaches_one else Key.of(whole)).solutions[-1:])
 
     for finding in policy_findings(
-        key.remembered("blackwell", last_region), reading.partial_policy(key.question, node)
+        key.remembered("blackwell", last_region), reading.partial_policy(key.question, node, faults)
     ):
         yield finding._replace(place=finding.place._replace(quantity="blackwell"))
 
 
-def _rounds(key: Key, node: Node) -> Iterator[Finding]:
+def _rounds(key: Key, node: Node, faults: Faults) -> Iterator[Finding]:
     """The rounds in order, or their number. Books often repeat the last one, so later rounds equal it."""
     question, model = key.question, key.question.model
     rounds = key.remembered(
@@ -130,18 +132,18 @@ def _rounds(key: Key, node: Node) -> Iterator[Finding]:
         claimed, count = reading.number(question, node), fmpq(len(rounds))
         yield Finding(Place("rounds"), claimed, count, claimed.verdict(count), rounds[-1])
         return
-    for number, item in enumerate(reading.listed(node, "round")):
+    for number, item in enumerate(node.listed("round")):
         claims, solution = claims_in(item, OF_A_POLICY), rounds[min(number, len(rounds) - 1)]
         found = []
         for state, mix in (
-            reading.partial_policy(question, claims.pop("policy")) if "policy" in claims else {}
+            reading.partial_policy(question, claims.pop("policy"), faults) if "policy" in claims else {}
         ).items():
             ours, exact = mixture(model, state, mix), choice(model, state, [solution.plan[state]])
             found.append(Finding(Place("policy", state), ours, exact, "exact" if ours == exact else "wrong", solution))
         policy = [
             {action: ONE} if actions else {} for action, actions in zip(solution.plan, model.actions, strict=True)
         ]
-        found += findings(Key([solution._replace(question=replace(question, policy=policy), plan=())]), claims)
+        found += findings(Key([solution._replace(question=replace(question, policy=policy), plan=())]), claims, faults)
         yield from (each._replace(within=f"round {number + 1}") for each in found)
 
 

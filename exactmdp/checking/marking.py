@@ -9,15 +9,18 @@ from exactmdp.answers.question import Question
 from exactmdp.checking.claimed import exact_text
 from exactmdp.checking.diagnosis import diagnosed
 from exactmdp.checking.findings import Entry, Script
-from exactmdp.checking.given import SERIES, Given, completed, question_for, read_given
+from exactmdp.checking.given import SERIES, Given, completed, question_for, read_given, restored, spelt_out
 from exactmdp.checking.judging import findings
 from exactmdp.checking.key import Key
 from exactmdp.checking.quantities import QUANTITIES, claims_in
 from exactmdp.errors import ExactMDPError, InputError, NoAnswerError
 from exactmdp.formats.files import EXAMPLES
-from exactmdp.formats.tree import Faults, Node, tree_from_file, tree_from_values
+from exactmdp.formats.tree import MORE_FAULTS, Faults, Node, tree_from_file, tree_from_values
+from exactmdp.limits import MAX_REPORTED_FAULTS
 from exactmdp.model.model import Model
 
+# A file with more faults is not marked at all.
+MAX_SLIPS = 300
 SHAPE = "An answer file is a list of entries, such as '- given: {gamma: 0.9}' with 'values: {…}' under it."
 
 
@@ -33,43 +36,65 @@ class Marker:
         """A file, a bundled one such as `adam.mistakes`, a list of entries, or one entry."""
         is_file = isinstance(source, str | os.PathLike)
         name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+        faults = Faults(MAX_SLIPS)
         try:
-            if not is_file:
-                return Script(name, self._entries(tree_from_values(source), None))
-            path = _answer_path(name)
-            return Script(name, self._entries(tree_from_file(path), path.parent))
+            path = _answer_path(name) if is_file else None
+            root = tree_from_file(path) if path else tree_from_values(source)
+            entries, found = self._entries(root, path and path.parent, faults), list(faults.found)
         except ExactMDPError as error:
-            return Script(name, faults=str(error).splitlines())
+            entries, found = [], str(error).splitlines()
+        return Script(name, entries, found[:MAX_REPORTED_FAULTS] + [MORE_FAULTS] * (len(found) > MAX_REPORTED_FAULTS))
 
-    def _entries(self, root: Node, folder: Path | None) -> list[Entry]:
+    def _entries(self, root: Node, folder: Path | None, faults: Faults) -> list[Entry]:
         if root.is_mapping and root.entries().keys() & {"states", "grid"}:
             raise root.fault("this is a model. Name the model first, and then the answer files.")
         if root.is_blank or not (root.is_list or root.is_mapping):
             raise root.fault(f"there are no entries. {SHAPE}")
-        entries, faults = [], Faults()
-        for node in root.items("entry") if root.is_list else [root]:
+        entries = []
+        for number, node in enumerate(root.listed("entry")):
             with faults:
-                entries.append(self._entry(node, folder))
-        faults.raise_any()
-        return entries
+                entries.append(self._entry(number, node, folder, faults))
+        return [entry for entry in entries if entry.findings]
 
-    def _entry(self, node: Node, folder: Path | None) -> Entry:
+    def _entry(self, number: int, node: Node, folder: Path | None, faults: Faults) -> Entry:
+        """An unknown key or option may be part of the question, so its entry is not marked."""
         claims = claims_in(node, ("given", *QUANTITIES))
         asked = claims.pop("given", Node({}, node))
-        given = completed(read_given(asked, folder), claims, self.defaults)
-        key = asked.read(lambda _: self._key(given, is_typed=folder is not None))
+        own, is_typed = read_given(asked, folder), folder is not None
+        given = completed(own, claims, self.defaults)
+        key = asked.read(lambda _: self._key(given, is_typed))
         if given.keys() & SERIES and (total := claims.get("values")):
             # A series is the value of the first state of a chain that pays its terms.
             claims["values"] = Node({"0": total.value}, total.parent, total.key, total.noun)
-        if not (found := findings(key, claims)):
+        earlier_faults = len(faults.found)
+        if not (found := findings(key, claims, faults)) and len(faults.found) == earlier_faults:
             raise node.fault(f"this entry claims nothing. {SHAPE}")
-        return Entry(key.question, diagnosed(key, found))
+        note = ""
+        if own and (unused := self._set_aside(given, key.question, is_typed)):
+            note = f"Entry {number + 1} gives {spelt_out(own)}, so it is not marked with {spelt_out(unused)}."
+        return Entry(number, key.question, diagnosed(key, found), note)
 
-    def _key(self, given: Given, is_typed: bool) -> Key:
+    def _set_aside(self, given: Given, question: Question, is_typed: bool) -> Given:
+        """The defaults that would make it another question."""
+
+        def is_in_force(word: str, value: object) -> bool:
+            if value is False or value is given.get(word):
+                return True
+            try:
+                return _identity(self._question(restored(given, word, value), is_typed)) == _identity(question)
+            except ExactMDPError:
+                return False
+
+        return {word: value for word, value in self.defaults.items() if not is_in_force(word, value)}
+
+    def _question(self, given: Given, is_typed: bool) -> Question:
         # Only typed options are sure to be told apart by their text.
         if not is_typed or repr(given) not in self._questions:
             self._questions[repr(given)] = question_for(self.model, given)
-        question = self._questions[repr(given)]
+        return self._questions[repr(given)]
+
+    def _key(self, given: Given, is_typed: bool) -> Key:
+        question = self._question(given, is_typed)
         identity = _identity(question) + repr([given.get(word) for word in SERIES])
         if identity not in self._keys:
             try:

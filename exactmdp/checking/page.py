@@ -1,14 +1,14 @@
 """Marked answers as a document: claimed beside exact, the causes, and the lines that settle it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
 from exactmdp.answers.question import Question
-from exactmdp.checking.claimed import VERDICTS, Claimed
+from exactmdp.checking.claimed import Claimed
 from exactmdp.checking.findings import Choice, Entry, Finding, Script
 from exactmdp.checking.phrases import mixture, ranges
+from exactmdp.checking.summary import class_summary, file_summary
 from exactmdp.checking.working import Working
 from exactmdp.document.blocks import Block, Code, Document, Equations, Paragraph, Section, Strong, Table, Text
 from exactmdp.document.maths import equal
@@ -27,8 +27,8 @@ MAX_TYPED_LENGTH = 70
 
 def report_document(model: Model, scripts: Sequence[Script], style: Style) -> Document:
     title = style.title or model.name or "Answers checked"
-    is_single = len(scripts) == 1 and not scripts[0].faults
-    summary = [_outcome(scripts[0])] if is_single else list(_class_summary(scripts))
+    is_single = len(scripts) == 1
+    summary = list(file_summary(scripts[0]) if is_single else class_summary(scripts))
     is_detailed = is_single or style.steps in ("brief", "full") or (not style.steps and len(scripts) <= DETAILED_FILES)
     sections = [
         _section(entry, style, [] if is_single else [Code(script.name), ": "])
@@ -41,39 +41,8 @@ def report_document(model: Model, scripts: Sequence[Script], style: Style) -> Do
     return Document(title, checked, summary, sections)
 
 
-def _outcome(script: Script) -> Paragraph:
-    total, counts = len(script.findings), script.counts
-    right = sum(finding.is_right for finding in script.findings)
-    tally = listed(f"{count:,} {verdict}" for verdict, count in counts.items() if count)
-    close = " A close claim is at most one unit out in its last digit, and is not right." * bool(counts["close"])
-    if total == 1:
-        verdict = script.findings[0].verdict
-        return paragraph("{}{}", Strong(f"The claim is {'right' if right else verdict}."), close)
-    return paragraph("{}: {}.{}", Strong(_share_right(right, total, "claims")), tally, close)
-
-
-def _share_right(right: int, total: int, things: str) -> str:
-    share = "All" if right == total else f"{right:,} of the" if right else "None of the"
-    return f"{share} {total:,} {things} {'are' if right > 1 else 'is'} right"
-
-
-def _class_summary(scripts: Sequence[Script]) -> Iterator[Block]:
-    right, unread = sum(script.is_right for script in scripts), sum(bool(script.faults) for script in scripts)
-    headline = _share_right(right, len(scripts), "files") + " throughout."
-    unmarked = f" {counted(unread, 'file').capitalize()} could not be marked." * bool(unread)
-    yield paragraph("{}{}", Strong(headline), unmarked)
-    rows = [
-        [[script.name], [script.status], *([""] if script.faults else [str(n)] for n in script.counts.values())]
-        for script in scripts
-    ]
-    yield Table([["File"], ["Result"], *([verdict.capitalize()] for verdict in VERDICTS)], [rows], "llrrrr")
-    for cause, count in Counter(cause for script in scripts for cause in script.causes).most_common(FULL_STATES):
-        if count > 1:
-            yield Paragraph([cause], lead=f"In {count:,} files.")
-
-
 def _section(entry: Entry, style: Style, prefix: Text) -> Section:
-    question, findings = entry
+    question, findings = entry.question, entry.findings
     voice = Voice(question.model, style, question.gamma)
     if style.states:
         findings = [finding for finding in findings if finding.place.state in (None, *style.states)]

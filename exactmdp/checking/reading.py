@@ -1,4 +1,4 @@
-"""The claims under one key of an entry, each with its place."""
+"""The claims under one key of an entry, each with its place. One that cannot be read is noted in `faults`."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,8 @@ from exactmdp.checking.claimed import Claimed, read_claimed
 from exactmdp.checking.findings import Mix
 from exactmdp.checking.key import Place
 from exactmdp.exact.formula import GAMMA
-from exactmdp.formats.by_state import by_state, tree_from_spec
+from exactmdp.formats.by_state import OTHERS, by_state, tree_from_spec
+from exactmdp.formats.choices import ChoiceReader
 from exactmdp.formats.policies import read_policy
 from exactmdp.formats.tree import Faults, Node
 from exactmdp.model.binding import Binding
@@ -26,59 +27,61 @@ def number(question: Question, node: Node) -> Claimed:
     return node.read(lambda raw: read_claimed(raw, question.symbols, settings))
 
 
-def numbers_by_state(question: Question, quantity: str, node: Node) -> Iterator[tuple[Place, Claimed]]:
+def numbers_by_state(question: Question, quantity: str, node: Node, faults: Faults) -> Iterator[tuple[Place, Claimed]]:
     """One number is claimed of every state."""
-    model, faults = question.model, Faults()
+    model = question.model
+    node.check_commas(is_counted=True)
     if node.is_mapping or node.is_list or "=" in node.text:
-        entries = _states(model, node)
+        entries = _states(model, node, faults)
     else:
         entries = dict.fromkeys(range(len(model.states)) if quantity == "gain" else model.live, node)
     for state, entry in entries.items():
         with faults:
             yield Place(quantity, state), number(question, entry)
-    faults.raise_any()
 
 
-def numbers_by_action(question: Question, quantity: str, node: Node) -> Iterator[tuple[Place, Claimed]]:
-    model, faults = question.model, Faults()
-    for state, row in _live_states(model, node).items():
-        actions = _actions(model, state)
+def numbers_by_action(question: Question, quantity: str, node: Node, faults: Faults) -> Iterator[tuple[Place, Claimed]]:
+    choices = ChoiceReader(question.model)
+    for state, row in _live_states(question.model, node, faults).items():
+        actions, named = choices.indices(state), {}
         with faults:
+            row.check_commas(is_counted=True)
             if row.is_list and len(row.value) != len(actions):
                 raise row.fault(f"the list has {len(row.value)} entries, but the state has {len(actions)} actions.")
-            named = zip(actions, row.items(), strict=True) if row.is_list else row.entries("action").items()
-            for name, entry in named:
-                yield Place(quantity, state, entry.look_up(name, actions, "action")), number(question, entry)
-    faults.raise_any()
+            named = dict(zip(actions, row.items(), strict=True)) if row.is_list else row.entries("action")
+        for name, entry in named.items():
+            with faults:
+                yield Place(quantity, state, choices.action(state, entry, name)), number(question, entry)
 
 
-def action_sets(model: Model, node: Node) -> dict[int, list[int]]:
-    return {
-        state: sorted({item.choice(_actions(model, state), "action") for item in listed(entry)})
-        for state, entry in _live_states(model, node).items()
-    }
+def action_sets(model: Model, node: Node, faults: Faults) -> dict[int, list[int]]:
+    choices, sets = ChoiceReader(model), {}
+    for state, entry in _live_states(model, node, faults).items():
+        with faults:
+            sets[state] = _named_actions(choices, state, entry)
+    return sets
 
 
-def partial_policy(question: Question, node: Node) -> dict[int, Mix]:
+def partial_policy(question: Question, node: Node, faults: Faults) -> dict[int, Mix]:
     """The choice in each state that the claim covers. A list of actions is an even mix of them."""
-    model = question.model
-    states = model.live
-    if node.is_mapping or node.is_list or "=" in node.text:
-        node = _paired(model, node)
-        if not node.is_mapping or "*" not in node.value or "*" in model.index:
-            entries = _live_states(model, node)
-            filled: dict[str, object] = {model.states[s]: model.actions[s][0].name for s in model.live}
-            for state, entry in entries.items():
-                names = {item.text for item in entry.items()} if entry.is_list else ()
-                filled[model.states[state]] = {name: fmpq(1, len(names)) for name in names} or entry.value
-            states, node = list(entries), Node(filled, node.parent, node.key, node.noun)
-    policy = Binding(question.settings).policy(read_policy(model, node))
-    return {state: policy[state] for state in states}
+    model, node = question.model, _paired(question.model, node)
+    held: dict[int, Mix] = {}
+    if node.is_list or (node.is_mapping and (OTHERS not in node.value or OTHERS in model.index)):
+        choices = ChoiceReader(model)
+        for state, entry in _live_states(model, node, faults).items():
+            with faults:
+                is_set = isinstance(entry.value, list | tuple) and not entry.is_blank
+                named = _named_actions(choices, state, entry) if is_set else []
+                held[state] = {action: fmpq(1, len(named)) for action in named} or choices.mix(state, entry)
+    else:
+        with faults:
+            held = {state: mix for state, mix in enumerate(read_policy(model, node)) if mix}
+    policy = Binding(question.settings).policy([held.get(state, {}) for state in range(len(model.states))])
+    return {state: policy[state] for state in held}
 
 
-def listed(node: Node, noun: str = "") -> list[Node]:
-    """The items of a list, or a single one."""
-    return node.items(noun) if node.is_list else [node]
+def _named_actions(choices: ChoiceReader, state: int, node: Node) -> list[int]:
+    return sorted({choices.action(state, item, item.text) for item in node.listed()})
 
 
 def _paired(model: Model, node: Node) -> Node:
@@ -89,21 +92,14 @@ def _paired(model: Model, node: Node) -> Node:
     return node
 
 
-def _states(model: Model, node: Node) -> dict[int, Node]:
-    faults = Faults()
+def _states(model: Model, node: Node, faults: Faults) -> dict[int, Node]:
     entries, others = by_state(model, _paired(model, node), faults)
-    faults.raise_any()
     return entries if others is None else dict.fromkeys(model.live, others) | entries
 
 
-def _live_states(model: Model, node: Node) -> dict[int, Node]:
-    entries = _states(model, node)
+def _live_states(model: Model, node: Node, faults: Faults) -> dict[int, Node]:
+    entries = _states(model, node, faults)
     for state, entry in entries.items():
-        says_nothing = entry.is_blank or node.is_list or (not entry.is_mapping and entry.value in NO_ACTION)
-        if state in model.terminal and not says_nothing:
-            raise entry.fault("this state is terminal, so it has no actions. Leave it out.")
+        if state in model.terminal and not (node.is_list or entry.is_blank or str(entry.value) in NO_ACTION):
+            faults.add(entry, "this state is terminal, so it has no actions. Leave it out.")
     return {state: entry for state, entry in entries.items() if state not in model.terminal}
-
-
-def _actions(model: Model, state: int) -> dict[str, int]:
-    return {action.name: index for index, action in enumerate(model.actions[state])}

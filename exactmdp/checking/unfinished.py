@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, product
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -15,8 +16,6 @@ from exactmdp.checking.evidence import Attempt, Family
 from exactmdp.checking.key import Key, Place, Solution
 from exactmdp.checking.misreadings import terminals_from_zero
 from exactmdp.errors import ExactMDPError
-from exactmdp.exact.rational import decimal
-from exactmdp.formats.numbers import read_rational
 from exactmdp.solvers.sweeps import Iterate, sweeps
 
 # What one run of sweeps may spend, in the units of `Key.size`.
@@ -42,7 +41,12 @@ def unfinished(key: Key) -> Iterator[Family]:
         yield Family([*near, *_limit(key)], named=True)
     yield Family(plain)
     yield Family([attempt for run in variants for attempt in run], strictness=4)
-    yield Family(list(_rounded(key, asked, most)))
+    rounded = list(_rounded(key, asked, most))
+    yield Family([attempt for attempt, _ in rounded])
+    # Whoever rounds on the way writes the result to the same places, and then matches digit for digit.
+    yield Family(
+        [_written(attempt, rounding) for attempt, rounding in rounded if rounding.places], named=True, subtle=True
+    )
 
 
 def _manners(question: Question) -> Iterator[tuple[Question, str]]:
@@ -75,29 +79,48 @@ def _limit(key: Key) -> Iterator[Attempt]:
             yield Attempt("the limit, not the values after so many steps", limit.numbers)
 
 
-def _rounded(key: Key, asked: int | None, most: int) -> Iterator[Attempt]:
+class Rounding(NamedTuple):
+    """People round a half away from 0, and Python rounds it to the even digit."""
+
+    places: int
+    to_even: bool
+
+    def of(self, values: Sequence[Exact]) -> list[fmpq]:
+        return [self._rounded(value) for value in values if isinstance(value, fmpq)]
+
+    def _rounded(self, value: fmpq) -> fmpq:
+        scaled = abs(value) * 10**self.places + fmpq(1, 2)
+        whole = scaled.floor()
+        whole -= whole % 2 if self.to_even and scaled.q == 1 else 0
+        return fmpq(whole if value > 0 else -whole, 10**self.places)
+
+
+def _rounded(key: Key, asked: int | None, most: int) -> Iterator[tuple[Attempt, Rounding]]:
     """Values rounded before the last backup; or after every sweep, so many times or until they stick."""
     question, exact = key.question, key.solutions[0]
     states = range(len(question.model.states))
-    for places in ROUNDED_PLACES if (asked or 1) <= most else ():
-        rounded = f"rounded to {places} decimal place{'s' * (places != 1)}"
+    for to_even, places in product((False, True), ROUNDED_PLACES if (asked or 1) <= most else ()):
+        rounding, rounded = Rounding(places, to_even), f"rounded to {places} decimal place{'s' * (places != 1)}"
         values = [exact.value(state) for state in states]
         if asked is None and all(isinstance(value, fmpq) for value in values):
-            last = _sweep_from(question, values, places)
-            yield Attempt(f"the next states' values {rounded} before use", partial(_numbers, question, last))
+            last = _sweep_from(question, rounding.of(values))
+            yield Attempt(f"the next states' values {rounded} before use", partial(_numbers, question, last)), rounding
         iterate = first_iterate(question)
         for _ in range(most // len(ROUNDED_PLACES) if asked is None else asked):
             before = [iterate.value(state, question.order) for state in states]
-            iterate = _sweep_from(question, before, places if iterate.k else None)
+            iterate = _sweep_from(question, rounding.of(before) if iterate.k else before)
             if asked is None and before == [iterate.value(state, question.order) for state in states]:
                 break
         if iterate.k:
-            yield Attempt(f"the values {rounded} between sweeps", partial(_numbers, question, iterate))
+            yield Attempt(f"the values {rounded} between sweeps", partial(_numbers, question, iterate)), rounding
 
 
-def _sweep_from(question: Question, values: Sequence[Exact], places: int | None) -> Iterate:
-    numbers = [v if places is None else read_rational(decimal(v, places)) for v in values if isinstance(v, fmpq)]
+def _written(attempt: Attempt, rounding: Rounding) -> Attempt:
+    return attempt._replace(numbers=lambda place: rounding.of(attempt.numbers(place)))
+
+
+def _sweep_from(question: Question, values: Sequence[Exact]) -> Iterate:
     process = question.process
-    vector = process.vector(dict(enumerate(numbers)))
+    vector = process.vector({state: value for state, value in enumerate(values) if isinstance(value, fmpq)})
     start = Iterate(process, 0, vector, vector, question.in_place)
     return next(sweeps(start, question.order, process.mixing(question.policy) if question.policy else None))

@@ -32,7 +32,8 @@ def check(**given: Any) -> int:
     """Check answer files, or single claims. Options are defaults for the entries that do not give them.
 
     Several files give a summary table. With neither files nor claims, a bundled example's printed answers are
-    checked. The exit status is 0 if every claim is right, 1 if one is not, and 2 if a file cannot be read.
+    checked. The exit status is 0 if every claim is right, 1 if one is not, and 2 if a file or a claim
+    cannot be read; the others are still marked.
 
     \b
     Claims look like:

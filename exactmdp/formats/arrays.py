@@ -1,7 +1,8 @@
 """Models from arrays, in the layouts that other MDP libraries use."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from math import inf
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -16,6 +17,8 @@ from exactmdp.limits import MAX_STATES
 # The axes that hold the state, the action and the next state.
 AXES = {"sas": (0, 1, 2), "ass": (1, 0, 2), "ssa": (0, 2, 1)}
 PAIRS = "pairs"
+# Near enough to 1 to guess a layout by.
+ROUGHLY = 1e-4
 # For each state and action, a number for each next state.
 Rows: TypeAlias = Mapping[Index, Mapping[int, Any]]
 
@@ -61,6 +64,7 @@ def from_arrays(
     """
     with collector_paused():
         shape = _Shape(cells_of(P, "P"), layout, s_indices, a_indices)
+    with collector_paused(), shape.blamed():
         state_names = names_for(states, shape.states, "states")
         action_names = names_for(actions, shape.actions, "actions")
         ends = _terminal(terminal, state_names)
@@ -103,6 +107,27 @@ class _Shape:
                 raise InputError(f"P has the shape {P.shape}, which does not fit the layout '{layout}'. {mend}")
         if max(self.states, self.actions) > MAX_STATES:
             raise InputError(f"There are more states or actions than the limit of {MAX_STATES:,}.")
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Heads any faults with the layouts in which the rows sum to 1, if in this one they do not."""
+        try:
+            yield
+        except InputError as error:
+            meant = [] if self.listed else [other for other in AXES if self._sums_to_one(other)]
+            if not meant or self.layout in meant:
+                raise
+            guess = " or ".join(map(repr, meant))
+            cause = f"The rows of P do not sum to 1 in the layout '{self.layout}'. They do in {guess}: is that meant?"
+            raise InputError(cause, error.faults[0]) from None
+
+    def _sums_to_one(self, layout: str) -> bool:
+        (s, a, t), shape = AXES[layout], self.probabilities.shape
+        sums: dict[Index, Any] = defaultdict(int)
+        for index, p in self.probabilities.values.items():
+            if isinstance(p, Real) and not _is_marker(p, -inf):
+                sums[index[s], index[a]] += p
+        return shape[s] == shape[t] and bool(sums) and all(abs(total - 1) < ROUGHLY for total in sums.values())
 
     def pairs(self) -> Iterable[Index]:
         return sorted(self.listed) or ((s, a) for s in range(self.states) for a in range(self.actions))

@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from exactmdp.formats.names import quoted
+from exactmdp.formats.names import quoted, respelling
 from exactmdp.formats.tree import Faults, Node, tree_from_file, tree_from_text, tree_from_values
+from exactmdp.model.grid import DONE
 from exactmdp.model.model import Model
 
 # The key for every state that is not named.
@@ -37,15 +38,20 @@ def by_state(model: Model, node: Node, faults: Faults) -> tuple[dict[int, Node],
     if node.is_list and not node.is_blank:
         items = node.items()
         states = model.live if len(items) == len(model.live) else range(len(model.states))
+        if len(items) == len(model.states) - 1 == model.index.get(DONE) and not model.actions[-1]:
+            states = range(len(items))  # Gymnasium's own arrays know nothing of the state that was added.
         if len(items) != len(states):
             raise node.fault(f"the list has {len(items)} entries, but the model has {len(states)} states.")
         return dict(zip(states, node.items("entry"), strict=True)), None
     entries = node.entries("state")
     others = None if OTHERS in model.index else entries.pop(OTHERS, None)
-    found = {}
+    found: dict[int, Node] = {}
+    respelt = respelling(model.index)
     for name, entry in entries.items():
         with faults:
-            found[Node(None, node, name).look_up(name, model.index, "state")] = entry
+            if (state := Node(None, node, name).look_up(respelt(name), model.index, "state")) in found:
+                raise entry.fault("this state is given twice. Remove one.")
+            found[state] = entry
     return found, others
 
 

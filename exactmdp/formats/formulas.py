@@ -29,7 +29,7 @@ GRAMMAR = rf"""
 ?atom: NAME -> name | "(" sum ")" -> bracket | _ROOT atom -> root | _ROOT number -> root
 number: NUMBER
 _RAISE.2: "^" | "**"
-_ROOT.2: "√" | /sqrt(?![^\W\d])/
+_ROOT.2: "√" | /sqrt(?![^\W\d])/i
 NUMBER: /{DECIMAL}/
 NAME: /γ|{NAME}/
 %ignore /\s+/
@@ -80,7 +80,7 @@ class Arithmetic:
         return read_decimal(str(token))
 
     def name(self, token: Token) -> Any:
-        name = GAMMA if token == "γ" else str(token)
+        name = GAMMA if str(token) not in self.symbols and (token == "γ" or token.lower() == GAMMA) else str(token)
         if name not in self.symbols:
             mend = suggestion(name[:60], self.symbols) if self.symbols else "Write a number, such as 0.25 or 1/4."
             raise InputError(f"{quoted(token)} is neither a number nor a parameter that is known here. {mend}")

@@ -8,7 +8,9 @@ from flint import fmpq
 
 from exactmdp.exact.formula import Number
 from exactmdp.exact.rational import ONE, ZERO
+from exactmdp.formats.grid_rules import rules, start_rule
 from exactmdp.formats.names import quoted, unknown
+from exactmdp.formats.punctuation import Folded
 from exactmdp.formats.reading import PAYOFF_WORDS, Reading, check_state_count
 from exactmdp.formats.tree import BY_KEY, Node
 from exactmdp.model.grid import ARROWS, DONE, SLIPS, STEPS, Cell, Place, Timing, World, grid_model
@@ -47,15 +49,17 @@ def read_grid(node: Node, reading: Reading) -> Model:
     if all(cell.is_exit for cell in cells.values()):
         reading.faults.add(fields["map"], "the map has no open cell. Mark one with a full stop.")
     reading.faults.raise_any()
-    model = grid_model(World(len(rows), len(rows[0]), cells, moves, slip, bump, timing))
+    world = World(len(rows), len(rows[0]), cells, moves, slip, bump, timing)
+    model = grid_model(world)
     if len(model.index) < len(model.states):
         raise fields["names"].fault(f"the state after an exit is called '{DONE}', so no cell can be.")
     starts = [state for state, mark in enumerate(marks.values()) if mark == START and model.actions[state]]
-    return replace(model, start_distribution={state: fmpq(1, len(starts)) for state in starts})
+    description = rules(world, fields, marks, reading.word) + start_rule([model.states[state] for state in starts])
+    return replace(model, description=description, start_distribution={state: fmpq(1, len(starts)) for state in starts})
 
 
 def _rows(node: Node) -> list[list[str]]:
-    if not node.is_list and "\n" not in node.text:
+    if isinstance(node.value, Folded) or (not node.is_list and "\n" not in node.text):
         raise node.fault("write 'map: |' and, under it, one line for each row, or give a list of rows.")
     lines = [item.text for item in node.items()] if node.is_list else node.text.splitlines()
     rows = [cells for line in lines if (cells := line.split())]

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from flint import fmpq
 
+from exactmdp.errors import InputError
 from exactmdp.exact.formula import GAMMA
 from exactmdp.exact.rational import ONE
 from exactmdp.formats.layout import read_layout, read_positions
@@ -17,12 +20,18 @@ from exactmdp.formats.reading import Reading
 from exactmdp.formats.states import StatesReader
 from exactmdp.formats.tree import Node, collector_paused, tree_from_values
 from exactmdp.formats.vectors import read_distribution, read_values
-from exactmdp.limits import MAX_PARAMETERS
+from exactmdp.limits import MAX_PARAMETERS, MAX_REPORTED_FAULTS
 from exactmdp.model.model import Model
 
 TEXT_KEYS = ("name", "description", "source", "unit")
 STATE_KEYS = ("states", "terminal", "rewards", "costs", "layout")
 KEYS = (*TEXT_KEYS, "discount", "parameters", *STATE_KEYS, "grid", "policies", "start", "final", "positions")
+# Keys that people expect, and where their content goes.
+MISTAKEN_KEYS = dict.fromkeys((GAMMA, "γ"), "Did you mean 'discount'?") | dict.fromkeys(
+    ("actions", "transitions"),
+    "Under 'states', each state lists its own actions, as in 'home: {walk: {reward: 1, to: park}}'. "
+    "A grid's actions go under 'grid'.",
+)
 
 
 def model_from_dict(data: object) -> Model:
@@ -32,9 +41,17 @@ def model_from_dict(data: object) -> Model:
 
 def model_from_tree(root: Node, reading: Reading) -> Model:
     """The model, or one InputError with all its faults."""
-    with collector_paused(), reading.faults:
-        model = _model(root, reading)
-    reading.faults.raise_any()
+    try:
+        with collector_paused(), reading.faults:
+            model = _model(root, reading)
+        reading.faults.raise_any()
+    except InputError as error:
+        from exactmdp.formats.slips import slips
+
+        causes: list[str] = []
+        with suppress(InputError):
+            causes += islice(slips(root, str(error)), MAX_REPORTED_FAULTS)
+        raise InputError(*causes or error.faults) from None
     return model
 
 
@@ -43,9 +60,9 @@ def _model(root: Node, reading: Reading) -> Model:
         raise root.fault("this is not a model. A model has 'states:' and, under it, each state with its actions.")
     faults, numbers = reading.faults, reading.numbers
     for key, node in root.entries().items():
-        if key in (GAMMA, "γ"):
-            faults.add(node, f"there is no key '{key}'. Did you mean 'discount'?")
-    fields = {key: node for key, node in root.fields((*KEYS, GAMMA, "γ"), faults).items() if not node.is_blank}
+        if key in MISTAKEN_KEYS:
+            faults.add(node, f"there is no key '{key}'. {MISTAKEN_KEYS[key]}")
+    fields = {key: node for key, node in root.fields((*KEYS, *MISTAKEN_KEYS), faults).items() if not node.is_blank}
     if "parameters" in fields:
         _read_parameters(fields["parameters"], reading)
     extras: dict[str, Any] = {}

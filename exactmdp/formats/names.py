@@ -1,8 +1,9 @@
 """Names of states and actions, which are always text."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import Enum
+from functools import cache
 from itertools import islice
 
 from flint import fmpz
@@ -28,6 +29,23 @@ def quoted(text: str) -> str:
     """A user's text as a message shows it: short, and with nothing that a terminal would obey."""
     short = text if len(text) <= MAX_QUOTED_LENGTH else text[:MAX_QUOTED_LENGTH] + "…"
     return "'" + "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in short) + "'"
+
+
+def respelling(known: Collection[str]) -> Callable[[str], str]:
+    """From a name in any letter case to the one known name that it can mean. Any other stays as typed."""
+
+    @cache
+    def by_folded() -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for name in known:
+            groups.setdefault(name.casefold(), []).append(name)
+        return groups
+
+    def respelt(typed: str) -> str:
+        alike = [] if typed in known else by_folded().get(typed.casefold(), [])
+        return alike[0] if len(alike) == 1 else typed
+
+    return respelt
 
 
 def unknown(noun: str, typed: str, known: Collection[str]) -> str:

@@ -16,6 +16,7 @@ from exactmdp.limits import MAX_DIGITS, MAX_EXPONENT
 DECIMAL = r"(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:\s*%)?"
 NAME = r"[^\W\dγ][^\Wγ]*"
 PLAIN = re.compile(r"([-+]?)\s*([0-9]++\.?+[0-9]*+(?:[eE][-+]?[0-9]++)?%?)(?:/([0-9]++))?")
+MIXED_NUMBER = re.compile(r"(-?)(\d+) +(\d+/\d+)")
 NOT_FINITE = ("inf", "infinity", "oo", "zoo", "∞", "nan")
 TYPOGRAPHY = str.maketrans("−–‐‑×·⋅∗÷⁄∕[]", "----****///()")
 
@@ -51,6 +52,11 @@ def read_decimal(text: str) -> fmpq:
     if abs(shift) > MAX_EXPONENT:
         raise InputError(f"the exponent of {quoted(text)} is past the limit of {MAX_EXPONENT:,}.")
     return fmpz(whole + places) * fmpq(10) ** int(shift - len(places) - 2 * text.endswith("%"))
+
+
+def unmixed(text: str) -> str:
+    """A mixed number such as -13 1/2 as a sum. Other text stays as it is."""
+    return "{}({} + {})".format(*mixed.groups()) if (mixed := MIXED_NUMBER.fullmatch(text)) else text
 
 
 def typed_form(formula: object) -> str:

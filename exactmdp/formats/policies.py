@@ -2,19 +2,15 @@
 
 from collections.abc import Mapping
 
-from flint import fmpq
-
 from exactmdp.errors import suggestion
 from exactmdp.exact.formula import Number
 from exactmdp.exact.rational import ONE
 from exactmdp.formats.by_state import by_state, tree_from_spec
+from exactmdp.formats.choices import UNIFORM, ChoiceReader
 from exactmdp.formats.names import quoted, unknown
-from exactmdp.formats.numbers import NumberReader
 from exactmdp.formats.tree import Faults, Node
 from exactmdp.model.model import Model, Policy
-from exactmdp.model.validity import distribution_faults
 
-UNIFORM = "uniform"
 MAX_NAMED_STATES = 8
 
 
@@ -31,7 +27,7 @@ def read_policy(model: Model, spec: object) -> Policy:
     if node.text in model.policies:
         return model.policies[node.text]
     if node.text == UNIFORM:
-        return [_uniform(_action_indices(model, state)) for state in range(len(model.states))]
+        return list(map(ChoiceReader(model).uniform, range(len(model.states))))
     raise node.fault(
         f"{quoted(node.text)} is not a file, a named policy or pairs such as state=action,state=action. "
         + suggestion(node.text[:60], names)
@@ -42,15 +38,15 @@ def _from_entries(model: Model, node: Node) -> Policy:
     if node.is_mapping and "policy" not in model.index:
         # The JSON of a solution holds its policy under this key.
         node = node.entries().get("policy", node)
-    faults, numbers = Faults(), NumberReader(model.parameters)
+    faults, choices = Faults(), ChoiceReader(model)
     given, others = by_state(model, node, faults)
     if others is not None:
-        given = _spread(model, others) | given
+        given = _spread(choices, others) | given
     policy: list[Mapping[int, Number]] = [{0: ONE} if actions else {} for actions in model.actions]
     for state, entry in given.items():
         if model.actions[state]:
             with faults:
-                policy[state] = _choice(entry, _action_indices(model, state), numbers, faults)
+                policy[state] = choices.mix(state, entry)
         elif not entry.is_blank and not node.is_list:
             faults.add(entry, "this state is terminal, so it takes no action. Leave it out.")
     if missing := [state for state in model.live if state not in given and len(model.actions[state]) > 1]:
@@ -59,33 +55,12 @@ def _from_entries(model: Model, node: Node) -> Policy:
     return policy
 
 
-def _spread(model: Model, entry: Node) -> dict[int, Node]:
+def _spread(choices: ChoiceReader, entry: Node) -> dict[int, Node]:
     """The entry for `*`, given to each state that can follow it."""
-    wanted = set(entry.entries()) if entry.is_mapping else {entry.text} - {UNIFORM}
-    able = {state: entry for state in model.live if wanted <= _action_indices(model, state).keys()}
-    known = {action.name: None for actions in model.actions for action in actions}
-    if strange := sorted(wanted - known.keys()):
-        raise entry.fault(unknown("action", strange[0], known))
-    return able
-
-
-def _choice(node: Node, actions: Mapping[str, int], numbers: NumberReader, faults: Faults) -> dict[int, Number]:
-    if not node.is_mapping:
-        if node.text == UNIFORM and UNIFORM not in actions:
-            return _uniform(actions)
-        return {node.choice(actions, "action"): ONE}
-    entries = node.entries()
-    weights = {entry.look_up(name, actions, "action"): entry.read(numbers) for name, entry in entries.items()}
-    faults.add(node, *distribution_faults(weights.values(), numbers.parameters))
-    return {action: weights[action] for action in sorted(weights) if weights[action]}
-
-
-def _action_indices(model: Model, state: int) -> dict[str, int]:
-    return {action.name: index for index, action in enumerate(model.actions[state])}
-
-
-def _uniform(actions: Mapping[str, int]) -> dict[int, Number]:
-    return {action: fmpq(1, len(actions)) for action in actions.values()}
+    wanted = set(map(choices.respelt, entry.entries() if entry.is_mapping else {entry.text} - {UNIFORM}))
+    if strange := sorted(wanted - choices.names.keys()):
+        raise entry.fault(unknown("action", strange[0], choices.names))
+    return {state: entry for state in choices.model.live if wanted <= choices.indices(state).keys()}
 
 
 def _missing(model: Model, states: list[int]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from exactmdp.errors import InputError
 from exactmdp.formats.names import quoted
+from exactmdp.formats.numbers import unmixed
 
 DATE = re.compile(
     r"\d{1,4}([-/.] ?)\d{1,2}\1\d{1,4}([ T]\d+:.*)?"
@@ -15,7 +16,6 @@ DATE = re.compile(
 DAY_NUMBER = re.compile(r"(3[6-9]|[45]\d)\d{3}")
 # Text that is forced to stay text, currency signs, and spaces or apostrophes between thousands.
 DECORATION = re.compile(r"""^(?:'|="?)|"$|\s*[$€£¥₹]\s*|(?<=\d)[\s'’](?=\d{3}(?![\d/]))""")
-MIXED_NUMBER = re.compile(r"(-?)(\d+) +(\d+/\d+)")
 ACCOUNTING_NEGATIVE = re.compile(r"\(([\d.,]+%?)\)")
 FIGURES = re.compile(r"[-+−]?([\d.,]+)(?:[eE][-+]?\d+)?\s*%?")
 WITH_MARK = {
@@ -42,8 +42,8 @@ def plain_number(cell: str, mark: str | None, *, is_probability: bool) -> str:
             "format the column as text, and type the fraction again."
         )
     text = _bare(cell)
-    if mixed := MIXED_NUMBER.fullmatch(text):
-        return "{}({} + {})".format(*mixed.groups())
+    if (summed := unmixed(text)) != text:
+        return summed
     marks = _marks(text)
     if not marks or not set(text) & set(".,"):
         return text

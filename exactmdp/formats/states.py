@@ -38,7 +38,7 @@ class StatesReader:
 
     def model(self) -> Model:
         live = {name: node for name, node in self.states.items() if not node.is_blank}
-        is_process = bool(live) and _has_no_actions(next(iter(live.values())))
+        is_process = bool(live) and has_no_actions(next(iter(live.values())))
         actions: list[list[Action]] = [[] for _ in self.index]
         for name, node in self.states.items():
             with self.faults:
@@ -63,7 +63,7 @@ class StatesReader:
         if node is not None and node.is_mapping:
             found = node.entries("state")
         elif node is not None:
-            for item in node.items() if node.is_list else [node]:
+            for item in node.listed():
                 with self.faults:
                     if item.text in found:
                         raise item.fault(f"the state {quoted(item.text)} is listed twice. Remove one.")
@@ -97,7 +97,7 @@ class StatesReader:
             return []
         if node.is_blank:
             raise node.fault("this state has no actions. Give it one, or list it under 'terminal'.")
-        if _has_no_actions(node) != is_process:
+        if has_no_actions(node) != is_process:
             raise node.fault(
                 "some states name their actions and some do not. "
                 "Write 'action: {to: …}' in every state or, for a reward process, in none."
@@ -167,7 +167,7 @@ class StatesReader:
         return 0
 
 
-def _has_no_actions(state: Node) -> bool:
+def has_no_actions(state: Node) -> bool:
     """Whether it is written as in a reward process. An action called `to` holds another `to`."""
     if not state.is_mapping:
         return state.is_list and any(item.is_mapping and "to" in item.value for item in state.items())

@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 import yaml
 
 from exactmdp.errors import InputError
-from exactmdp.formats.names import quoted
+from exactmdp.formats.names import MAX_QUOTED_LENGTH, quoted
+from exactmdp.formats.punctuation import CutNumber, FlowList, Folded, cuts_number, doubtful_pair, tight_colon
 from exactmdp.limits import MAX_ALIASED_ENTRIES, MAX_NESTING, MAX_REPORTED_FAULTS
 
 Key: TypeAlias = str | int
@@ -17,7 +18,6 @@ Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 PLAIN_TAGS = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "float", "bool", "null", "map", "seq")}
 ENDS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 TOO_DEEP = f"entries are nested deeper than the limit of {MAX_NESTING}."
-NO_COMMA = "Write 1000 or 0.5 for a number, and put a name in quotes."
 QUOTE_IT = "If this is a name, put it in quotes."
 
 
@@ -97,9 +97,9 @@ class _Composer:
         before = self.written + self.aliased
         self.written += 1
         if kind is yaml.ScalarEvent:
-            value = event.value
+            value: object = Folded(event.value) if event.style == ">" else event.value
         else:
-            value = self._mapping(depth + 1) if kind is yaml.MappingStartEvent else self._sequence(depth + 1)
+            value = self._mapping(depth + 1) if kind is yaml.MappingStartEvent else self._sequence(event, depth + 1)
         if event.anchor:
             self.anchors[event.anchor] = value, self.written + self.aliased - before
         return value
@@ -113,18 +113,22 @@ class _Composer:
             raise InputError(self._at(event, f"aliases expand past the limit of {MAX_ALIASED_ENTRIES:,} entries."))
         return value
 
-    def _sequence(self, depth: int) -> list[object]:
-        items: list[object] = []
+    def _sequence(self, start: Any, depth: int) -> list[object]:
+        items: list[object] = FlowList() if start.flow_style else []
+        events = []
         while type(event := next(self.events)) not in ENDS:
             if self.lines is not None:
                 self.lines[id(items), len(items)] = event.start_mark.line + 1
             items.append(self._value(event, depth))
+            events.append(event)
+        if isinstance(items, FlowList) and (pair := doubtful_pair(events)):
+            items.doubtful = pair
         return items
 
     def _mapping(self, depth: int) -> dict[str, object]:
         entries: dict[str, object] = {}
         inherited: set[str] = set()
-        last = None
+        last, previous, heading = None, "", ""
         while type(event := next(self.events)) not in ENDS:
             key, before = self._value(event, depth), last
             value = self._value(last := next(self.events), depth)
@@ -132,13 +136,14 @@ class _Composer:
                 raise InputError(self._at(event, f"a key cannot be a list or a mapping. {QUOTE_IT}"))
             if key == "<<" and not getattr(event, "style", None):
                 inherited |= self._merge(entries, value, event)
-            elif value == "" and (number := _cut_number(before, event)):
-                self.faults.append(self._at(event, f"the comma in {quoted(number)} ends an entry. {NO_COMMA}"))
+            elif value == "" and previous in entries and cuts_number(before, event):
+                entries[previous], last = CutNumber(f"{entries[previous]},{key}"[: MAX_QUOTED_LENGTH + 1]), event
             elif key in entries and key not in inherited:
-                self.faults.append(self._at(event, f"the key {quoted(key)} is written twice. Remove one."))
+                mend = f"If it belongs to {quoted(heading)}, indent it further. If not, remove" if heading else "Remove"
+                self.faults.append(self._at(event, f"the key {quoted(key)} is written twice. {mend} one."))
             else:
                 inherited.discard(key)
-                entries[key] = value
+                entries[key], previous, heading = value, key, key if value == "" else heading
                 if self.lines is not None:
                     self.lines[id(entries), key] = event.start_mark.line + 1
         return entries
@@ -158,24 +163,18 @@ class _Composer:
         return f"{self.name}, line {event.start_mark.line + 1}: {message}"
 
 
-def _cut_number(before: Any, key: Any) -> str:
-    """Such as '1,000' in {cost: 1,000}, where YAML sees a cost of 1 and a key 000."""
-    if not isinstance(before, yaml.ScalarEvent) or not isinstance(key, yaml.ScalarEvent):
-        return ""
-    marks: Any = before.end_mark, key.start_mark
-    touch = marks[0].line == marks[1].line and marks[0].column + 1 == marks[1].column
-    return f"{before.value},{key.value}" if touch and before.value[-1:].isdigit() and key.value[:1].isdigit() else ""
-
-
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str, name: str) -> str:
     line = error.problem_mark.line if error.problem_mark else 0
     opened = error.context_mark.line if error.context_mark else line
     if "nesting" in (error.problem or ""):
         return f"{name}, line {line + 1}: {TOO_DEEP}"
-    if "\t" in "".join(text.split("\n", line + 1)[line : line + 1]):
+    lines = text.split("\n", line + 1)[: line + 1]
+    if "\t" in "".join(lines[line:]):
         mend = "Indent with spaces, not tabs."
     elif "flow" in (error.context or "") or "quoted" in (error.context or ""):
         mend = f"Check the commas, brackets and quotes from line {opened + 1} on."
+    elif tight := tight_colon(lines, opened, line):
+        return f"{name}, line {tight[0] + 1}: put a space after the colon of {quoted(tight[1])}."
     else:
         mend = "Check the indentation, put a space after each colon, and quote names that hold punctuation."
     return f"{name}, line {line + 1}: this is not valid YAML: {error.problem}. {mend}"

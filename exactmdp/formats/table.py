@@ -10,7 +10,7 @@ from sys import intern
 from typing import Any, NamedTuple
 
 from exactmdp.errors import InputError, suggestion
-from exactmdp.formats.names import quoted
+from exactmdp.formats.names import quoted, unknown
 from exactmdp.formats.sheet_numbers import decimal_mark, plain_number
 from exactmdp.formats.syntax import Lines, line_at
 from exactmdp.formats.text import read_text
@@ -48,7 +48,7 @@ def tree_from_table(path: Path) -> Node:
     rows = list(table.rows())
     if not rows:
         faults.add(table.at(table.header_line), "there are no rows under the header.")
-    reached = {row.next_state for row in rows}
+    reached, declared = {row.next_state for row in rows}, dict.fromkeys(row.state for row in rows)
     mark = decimal_mark({row.probability for row in rows}, {row.payoff for row in rows}, table.delimiter)
     plain = cache(partial(plain_number, mark=mark))
     data: dict[str, Any] = {"states": {}, "terminal": {}}
@@ -57,6 +57,9 @@ def tree_from_table(path: Path) -> Node:
         try:
             if row.state not in reached and not any(row[2:]):
                 raise InputError("nothing leads here. Remove the row if it is a note, or give the state a value.")
+            if row.next_state and row.next_state not in declared:
+                mend = f"If the run ends there, add the row {quoted(table.terminal_row(row.next_state))}."
+                raise InputError(f"{unknown('state', row.next_state, declared)} {mend}")
             probability = plain(row.probability or "1", is_probability=True)
             payoff = plain(row.payoff or "0", is_probability=False)
             _add(row._replace(probability=probability, payoff=payoff), table.word, data, lines)
@@ -127,6 +130,10 @@ class _Table:
 
     def at(self, line: int) -> Node:
         return Node(None, Source(self.name, lambda path: line))
+
+    def terminal_row(self, state: str) -> str:
+        cells = {"state": f'"{state}"' if self.delimiter in state else state, self.word: "0"}
+        return self.delimiter.join(cells.get(column, "") for column in self.columns)
 
     def rows(self) -> Iterator[Row]:
         wanted = [self.columns.index(column) if column in self.columns else -1 for column in (*COLUMNS[:4], self.word)]

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from exactmdp.errors import InputError
 from exactmdp.formats.names import name_of, quoted, unknown
+from exactmdp.formats.punctuation import CutNumber, FlowList, comma_fault
 from exactmdp.formats.syntax import Key, Lines, line_at, parse_json, parse_yaml
 from exactmdp.formats.text import read_text
 from exactmdp.limits import MAX_REPORTED_FAULTS
@@ -23,6 +24,7 @@ T = TypeVar("T")
 BLANKS = ("", "~", "null", "Null", "NULL")
 # The noun of an entry that a message calls by its key alone.
 BY_KEY = "key"
+MORE_FAULTS = "There are more faults. Mend these first."
 
 
 class Source(NamedTuple):
@@ -57,6 +59,7 @@ class Node:
         """A single value as it was typed."""
         if type(self.value) is str:
             return self.value
+        self.check_commas()
         if self.is_mapping or (self.is_list and not isinstance(self.value, tuple)):
             raise self.fault("expected a single name or value here, not several. If it is one, put it in quotes.")
         return "" if self.value is None else name_of(self.value)
@@ -90,12 +93,25 @@ class Node:
             raise self.fault(f"expected a list here, not {self._described()}.")
         return [Node(value, self, index, noun) for index, value in enumerate(self.value if self.is_list else ())]
 
+    def listed(self, noun: str = "") -> list[Node]:
+        """The items of a list, or this single one."""
+        return self.items(noun) if self.is_list else [self]
+
     def read(self, convert: Callable[[Any], T]) -> T:
         """The converted value. An InputError from `convert` is given this node's place."""
+        if type(self.value) is CutNumber:
+            self.check_commas()
         try:
             return convert(self.value)
         except InputError as error:
             raise InputError(*map(self.placed, error.faults)) from None
+
+    def check_commas(self, *, is_counted: bool = False) -> None:
+        """Refuse numbers with a comma that may be a decimal one. Where a list's length is checked, [1,2] is two."""
+        if isinstance(self.value, CutNumber):
+            raise self.fault(comma_fault(self.value))
+        if isinstance(self.value, FlowList) and self.value.doubtful and not (is_counted and len(self.value) == 2):
+            raise self.fault(comma_fault(self.value.doubtful))
 
     def look_up(self, name: str, known: Mapping[str, T], noun: str) -> T:
         if name not in known:
@@ -135,7 +151,8 @@ class Node:
 class Faults:
     """Gathers faults, so that all are reported at once. `with faults:` notes an InputError and carries on."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int = MAX_REPORTED_FAULTS) -> None:
+        self.most = most
         self.found: dict[str, None] = {}
 
     def add(self, node: Node, *messages: str) -> None:
@@ -157,8 +174,8 @@ class Faults:
         return True
 
     def _note(self, fault: str) -> None:
-        if len(self.found) >= MAX_REPORTED_FAULTS:
-            raise InputError(*self.found, "There are more faults. Mend these first.") from None
+        if len(self.found) >= self.most:
+            raise InputError(*self.found, MORE_FAULTS) from None
         self.found[fault] = None
 
 

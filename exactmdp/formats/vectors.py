@@ -5,8 +5,8 @@ from flint import fmpq
 from exactmdp.exact.formula import Number, substitute
 from exactmdp.exact.rational import ONE
 from exactmdp.formats.by_state import by_state, tree_from_spec
+from exactmdp.formats.choices import UNIFORM
 from exactmdp.formats.numbers import NumberReader
-from exactmdp.formats.policies import UNIFORM
 from exactmdp.formats.tree import Faults, Node
 from exactmdp.model.model import Model
 from exactmdp.model.validity import distribution_faults
@@ -53,6 +53,7 @@ def read_distribution(model: Model, spec: object) -> dict[int, Number]:
 
 
 def _numbers(model: Model, node: Node, numbers: NumberReader, faults: Faults) -> dict[int, tuple[Node, Number]]:
+    node.check_commas(is_counted=True)
     given, others = by_state(model, node, faults)
     if others is not None:
         given = dict.fromkeys(model.live, others) | given

@@ -58,7 +58,7 @@ class Report:
 
     @property
     def errors(self) -> list[str]:
-        """Why files could not be marked."""
+        """Why files, or claims in them, could not be marked."""
         return [fault for script in self._scripts for fault in script.faults]
 
     @cached_property
@@ -82,10 +82,8 @@ class Report:
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(["file", "result", "claims", "right", *self._scripts[0].counts, "notes"])
         for script in self._scripts:
-            right, notes = (
-                sum(each.is_right for each in script.findings),
-                " ".join((script.faults or script.causes)[:MAX_NOTES]),
-            )
+            right = sum(each.is_right for each in script.findings)
+            notes = " ".join(note for kind in (script.faults, script.notes, script.causes) for note in kind[:MAX_NOTES])
             counts = len(script.findings), right, *script.counts.values()
             writer.writerow([_inert(script.name), script.status, *counts, _inert(notes)])
         return text.getvalue()
@@ -114,7 +112,7 @@ def check(mdp: MDP | str | os.PathLike[str] | Mapping[Any, Any], *answers: objec
 
     Args:
         answers: Answer files, lists of entries or single entries; also as the keyword `answers`. With none,
-            the bundled answers of an example. Among several, one that cannot be read is listed in `errors`.
+            the bundled answers of an example. What cannot be read is listed in `errors`, and the rest is marked.
         keywords: The options of `solve`, `evaluate` and `iterate`, as defaults for each entry's `given`.
             Claims such as `values=…` or `claim="V(0)=14948.55"` make an entry of their own. `policy` is the
             policy to evaluate, unless nothing else is claimed: then it is the claim.
@@ -133,7 +131,7 @@ def check(mdp: MDP | str | os.PathLike[str] | Mapping[Any, Any], *answers: objec
     marker = Marker(model, read_given(tree_from_values(keywords)))
     with collector_paused():
         scripts = [marker.mark(source) for source in counted(sources or [_bundled_answers(mdp)], "file")]
-    if len(scripts) == 1 and scripts[0].faults:
+    if len(scripts) == 1 and not scripts[0].entries:
         raise InputError(*scripts[0].faults)
     return Report(model, scripts, style)
 
@@ -156,7 +154,7 @@ def _claims(script: Script) -> Iterator[Claim]:
     from exactmdp.checking.claimed import Claimed, exact_text
     from exactmdp.checking.findings import Choice
 
-    for number, (question, findings) in enumerate(script.entries):
+    for number, question, findings, _ in script.entries:
         model = question.model
         for (quantity, state, action), claimed, exact, verdict, _, causes, within in findings:
             yield Claim(

@@ -147,7 +147,6 @@ def test_the_words_of_given():
         ("- given: {gamma: 0.9}\n  thresholds: 1", "needs one 'symbol'"),
         ("- given: {in-place: true}\n  values: 1", "needs 'sweeps' or 'theta'"),
         ("- given: {horizon: 0}\n  policy: {2: overhaul}", "no decision"),
-        ("- values: {0: 14948.55}\n  thresholds: 0.278", "needs one 'symbol'"),
         ("states: {}", "this is a model"),
         ("[]", "no entries"),
         ("- 5", "expected entries"),

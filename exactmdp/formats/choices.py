@@ -1,0 +1,95 @@
+"""What a policy does in one state: an action by its name or its index, or a probability for each action."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from numbers import Real
+
+from flint import fmpq
+
+from exactmdp.errors import InputError
+from exactmdp.exact.formula import Number
+from exactmdp.exact.rational import ONE
+from exactmdp.formats.names import quoted, respelling
+from exactmdp.formats.numbers import NumberReader, read_rational
+from exactmdp.formats.tree import Node
+from exactmdp.model.model import Model
+from exactmdp.model.validity import distribution_faults
+
+UNIFORM = "uniform"
+
+
+class ChoiceReader:
+    """`names` has every action of the model, in the order in which they first appear."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.numbers = model, NumberReader(model.parameters)
+        self.names = {action.name: None for actions in model.actions for action in actions}
+        self.respelt = respelling(self.names)
+
+    def indices(self, state: int) -> dict[str, int]:
+        return {action.name: index for index, action in enumerate(self.model.actions[state])}
+
+    def action(self, state: int, node: Node, name: str) -> int:
+        return node.look_up(self.respelt(name), self.indices(state), "action")
+
+    def uniform(self, state: int) -> dict[int, Number]:
+        count = len(self.model.actions[state])
+        return {action: fmpq(1, count) for action in range(count)}
+
+    def mix(self, state: int, node: Node) -> dict[int, Number]:
+        """The actions that are taken, each with its probability."""
+        if node.is_mapping:
+            return self._weighted(state, node, node.entries())
+        if _is_row(node):
+            items = node.items()
+            columns = zip(self._columns(node, len(items)), items, strict=True)
+            return self._weighted(state, node, {name: item for name, item in columns if item.read(self.numbers)})
+        if node.text == UNIFORM and UNIFORM not in self.indices(state):
+            return self.uniform(state)
+        return {self.action(state, node, self._name(node)): ONE}
+
+    def _weighted(self, state: int, node: Node, entries: dict[str, Node]) -> dict[int, Number]:
+        weights = {self.action(state, entry, name): entry.read(self.numbers) for name, entry in entries.items()}
+        if len(weights) < len(entries):
+            raise node.fault("an action is given twice. Remove one.")
+        if faults := distribution_faults(weights.values(), self.numbers.parameters):
+            raise InputError(*map(node.placed, faults))
+        return {action: weights[action] for action in sorted(weights) if weights[action]}
+
+    def _name(self, node: Node) -> str:
+        """A whole number from Python is an index, unless the actions have numbers for names."""
+        if not _is_number(node.value) or node.text in self.names or (index := node.read(read_rational)).q != 1:
+            return node.text
+        if self._has_numbered_actions:
+            return str(index)
+        columns = self._columns(node, len(self.names))
+        if not 0 <= index < len(columns):
+            raise node.fault(f"there is no action {quoted(node.text)}. Indices run from 0 to {len(columns) - 1}.")
+        return columns[int(index)]
+
+    def _columns(self, node: Node, count: int) -> Sequence[str]:
+        """The action that each of so many indices stands for."""
+        if not self._order and not all(name.isdecimal() for name in self.names):
+            raise node.fault("the states have different actions, so an index could mean several. Name the action.")
+        if self._order and count != len(self._order):
+            raise node.fault(f"the row has {count} probabilities, but the model has {len(self._order)} actions.")
+        return self._order or [str(index) for index in range(count)]
+
+    @cached_property
+    def _order(self) -> list[str]:
+        """The actions, if some state has them all and so leaves no doubt of their order."""
+        names = list(self.names)
+        return names if any(list(self.indices(state)) == names for state in self.model.live) else []
+
+    @cached_property
+    def _has_numbered_actions(self) -> bool:
+        return any(name.lstrip("-").isdecimal() for name in self.names)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _is_row(node: Node) -> bool:
+    """Python numbers in a list or an array. A tuple may be the name of an action."""
+    return node.is_list and not node.is_blank and not isinstance(node.value, tuple) and all(map(_is_number, node.value))
