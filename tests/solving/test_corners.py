@@ -186,7 +186,7 @@ def test_a_policy_that_reaches_only_part_of_the_way_back_keeps_its_threshold():
     # Both loops pay for −1 < r < 0, but only a does further left, and only b further right.
     found = exactmdp.solve(model_of("s.a: s (-r); s.b: s (r+1)", r=1), gamma=1, symbol="r")
     assert found.thresholds == [0]
-    assert [region.optimal_actions["s"] for region in found.regions] == [["a"], ["b"]]
+    assert [region.policy["s"] for region in found.regions] == ["a", "b"]
 
 
 def test_the_policy_of_a_program_uses_the_actions_that_x_uses():
