@@ -30,6 +30,7 @@ class Case(NamedTuple):
     family: str
     size: int
     peer: str = "storm"
+    first_action: str = ""
 
 
 CASES = [
@@ -39,7 +40,9 @@ CASES = [
     Case("optimum", "layered", 2000),
     Case("formula", "scattered", 50),
     Case("formula", "grid", 10),
-    Case("formula", "forest", 1000),
+    # A policy that cuts in the first state leaves no cycle, and its formulas are mere polynomials.
+    Case("formula", "forest", 1000, first_action="wait"),
+    Case("formula", "forest", 1000, first_action="cut"),
     Case("formula", "scattered", 50, "sympy"),
     Case("regions", "scattered", 50),
 ]
@@ -50,6 +53,7 @@ def prepare(who: str, case: Case, seed: int) -> Callable[[], Any]:
     """Load a fresh model, and return the call that is timed."""
     data = FAMILIES[case.family](case.size, seed)
     policy, first = random_policy(data, seed), next(iter(data["states"]))
+    policy[first] = case.first_action or policy[first]
     if who == "sympy":
         return peers.sympy_formula(data, policy)
     if who == "storm" and case.work == "regions":
@@ -119,7 +123,11 @@ def summary(runs: list[Run]) -> str:
 
 def compare(case: Case, seeds: list[int]) -> float:
     ours = [in_own_process("exactmdp", case, seed) for seed in seeds]
-    print(f"{case.work:8} {case.family:9} {case.size:4} {summary(ours)}", end=" " if case.peer else "\n", flush=True)
+    print(
+        f"{case.work:8} {case.family:9} {case.size:4} {case.first_action:4} {summary(ours)}",
+        end=" " if case.peer else "\n",
+        flush=True,
+    )
     if not case.peer:
         return 0
     theirs = [in_own_process(case.peer, case, seed) for seed in seeds]
@@ -146,7 +154,7 @@ def cold_start() -> None:
 
 
 def main() -> None:
-    seeds = [int(seed) for seed in sys.argv[1:]] or [101, 102, 103]
+    seeds = [int(seed) for seed in sys.argv[1:]] or [201, 202, 203, 204, 205]
     ratios = {case: compare(case, seeds) for case in CASES}
     print(f"optimum, geometric mean: {geometric_mean(r for case, r in ratios.items() if case.work == 'optimum'):.1f}×")
     for case in LARGE:

@@ -10,7 +10,7 @@ from flint import fmpq, fmpz_poly
 
 from exactmdp.exact.rational import simplest_between
 from exactmdp.exact.ring import Whole
-from exactmdp.exact.roots import Root, first_root, sign
+from exactmdp.exact.roots import Root, first_root, sign, sign_at
 
 
 class Span(NamedTuple):
@@ -67,7 +67,7 @@ class PolynomialOrder(Order, ABC):
         """The sign of the numerator alone."""
 
     def _orientation(self, denominator: Whole) -> int:
-        return sign(fmpz_poly(denominator)(self._sample))
+        return sign_at(fmpz_poly(denominator), self._sample)
 
     def sign(self, numerator: Whole, denominator: Whole) -> int:
         return self._sign(numerator, denominator) * self._orientation(denominator)
@@ -113,7 +113,7 @@ class Throughout(PolynomialOrder):
     def _sign(self, numerator: Whole, denominator: Whole) -> int:
         if first_root([polynomial := fmpz_poly(numerator)], *self.span):
             raise Undecided(numerator, denominator)
-        return sign(polynomial(self._sample))
+        return sign_at(polynomial, self._sample)
 
 
 class Constants(Order):

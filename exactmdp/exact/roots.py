@@ -11,11 +11,17 @@ from flint import arb, fmpq, fmpq_poly, fmpz, fmpz_poly
 from exactmdp.exact.rational import decimal, magnitude
 
 # A certified ball this narrow settles nearly every sign; the rest are settled exactly.
-BALL_WIDTH = fmpq(1, 2**36)
+BALL_WIDTH = fmpq(1, 2**24)
 
 
 def sign(number: fmpq | fmpz | int) -> int:
     return 1 if number > 0 else -1 if number else 0
+
+
+def sign_at(polynomial: fmpz_poly, point: fmpq) -> int:
+    """A certified ball settles it, unless the value is 0 or nearly so."""
+    enclosure = polynomial(arb(point))
+    return sign(polynomial(point)) if 0 in enclosure else 1 if enclosure > 0 else -1
 
 
 @total_ordering
@@ -36,7 +42,7 @@ class Root:
 
     def _cut(self, point: fmpq) -> None:
         if self.low < point < self.high:
-            value = self.polynomial(point)
+            value = sign_at(self.polynomial, point)
             if not value:
                 self.polynomial, self.low, self.high = Root.of(point).polynomial, point, point
             elif (value < 0) == self._rising:
@@ -69,7 +75,7 @@ class Root:
                 return 0
             while self.low != self.high and _sign_changes(polynomial, self.low, self.high):
                 self._halve()
-        return sign(polynomial((self.low + self.high) / 2))
+        return sign_at(polynomial, (self.low + self.high) / 2)
 
     def sign_beside(self, polynomial: fmpz_poly, side: int) -> int:
         """The sign of a polynomial just right of this number (side +1), just left of it (−1), or at it (0)."""

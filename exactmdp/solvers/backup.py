@@ -16,6 +16,6 @@ def backup(rows: Sequence[Row], values: Vector, discount: Ratio) -> Scores:
     for payoff, successors, _ in rows:
         future = 0
         for successor, weight in successors:
-            future += weight * values[successor]
-        scores.append(payoff * unit + gamma * future)
-    return scores, rows[0].scale * unit
+            future += values[successor] * weight
+        scores.append(unit * payoff + future * gamma)
+    return scores, unit * rows[0].scale
