@@ -87,7 +87,7 @@ def loading(folder: Path, seed: int) -> None:
 
 
 def main() -> None:
-    seed = int(sys.argv[1]) if sys.argv[1:] else 201
+    seed = int(sys.argv[1]) if sys.argv[1:] else 203  # Some seeds wall the prize off, which makes the grid easy.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         paths = {side: folder / f"grid-{side}.json" for side in {*NUMERIC, *SYMBOLIC}}
