@@ -11,7 +11,8 @@ from exactmdp.exact.rational import ONE, ZERO
 from exactmdp.formats.grid_rules import rules, start_rule
 from exactmdp.formats.names import quoted, unknown
 from exactmdp.formats.punctuation import Folded
-from exactmdp.formats.reading import PAYOFF_WORDS, Reading, check_state_count
+from exactmdp.formats.reading import PAYOFF_WORDS, Reading
+from exactmdp.formats.size import check_state_count
 from exactmdp.formats.tree import BY_KEY, Node
 from exactmdp.model.grid import ARROWS, DONE, SLIPS, STEPS, Cell, Place, Timing, World, grid_model
 from exactmdp.model.model import Model
@@ -65,7 +66,7 @@ def _rows(node: Node) -> list[list[str]]:
     rows = [cells for line in lines if (cells := line.split())]
     if all(len(row) == 1 and not NUMERAL.match(row[0]) for row in rows):
         rows = [list(row[0]) for row in rows]
-    check_state_count(sum(map(len, rows)), node)
+    check_state_count(sum(map(len, rows)), node.file)
     if not rows:
         raise node.fault("the map has no rows.")
     for number, row in enumerate(rows, 1):

@@ -8,7 +8,6 @@ from exactmdp.exact.rational import ZERO
 from exactmdp.formats.names import UNPRINTABLE, quoted
 from exactmdp.formats.numbers import NumberReader
 from exactmdp.formats.tree import Faults, Node
-from exactmdp.limits import MAX_STATES
 
 PayoffWord = Literal["reward", "cost"]
 PAYOFF_WORDS: tuple[PayoffWord, ...] = ("reward", "cost")
@@ -57,8 +56,3 @@ class Reading:
             self.faults.add(node, "a name is missing.")
         elif not name.isprintable() and UNPRINTABLE.search(name):
             self.faults.add(node, f"the name {quoted(name)} holds a line break or a control character. Remove it.")
-
-
-def check_state_count(count: int, node: Node) -> None:
-    if count > MAX_STATES:
-        raise node.fault(f"there are more states than the limit of {MAX_STATES:,}.")

@@ -8,7 +8,8 @@ from flint import fmpq
 from exactmdp.exact.formula import Number
 from exactmdp.exact.rational import ONE, ZERO
 from exactmdp.formats.names import name_of, quoted, unknown
-from exactmdp.formats.reading import PAYOFF_WORDS, Reading, check_state_count
+from exactmdp.formats.reading import PAYOFF_WORDS, Reading
+from exactmdp.formats.size import check_state_count
 from exactmdp.formats.tree import Node
 from exactmdp.model.model import Action, Model, Outcome
 from exactmdp.model.validity import distribution_faults
@@ -26,10 +27,11 @@ class StatesReader:
     def __init__(self, fields: Mapping[str, Node], reading: Reading) -> None:
         self.fields, self.reading, self.faults = fields, reading, reading.faults
         fields["states"].noun = ""
+        check_state_count(len(fields["states"].value) if fields["states"].is_mapping else 0, fields["states"].file)
         self.states = fields["states"].entries("state")
         self.terminal = self._terminal_nodes()
         declared = self.terminal | self.states
-        check_state_count(len(declared), fields["states"])
+        check_state_count(len(declared), fields["states"].file)
         self.index = {name: state for state, name in enumerate(self.states | self.terminal)}
         for name, node in declared.items():
             reading.check_name(name, node)

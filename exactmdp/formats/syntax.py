@@ -8,6 +8,7 @@ import yaml
 from exactmdp.errors import InputError
 from exactmdp.formats.names import MAX_QUOTED_LENGTH, quoted
 from exactmdp.formats.punctuation import CutNumber, FlowList, Folded, cuts_number, doubtful_pair, tight_colon
+from exactmdp.formats.size import check_state_count, states_written
 from exactmdp.limits import MAX_ALIASED_ENTRIES, MAX_NESTING, MAX_REPORTED_FAULTS
 
 Key: TypeAlias = str | int
@@ -23,6 +24,7 @@ QUOTE_IT = "If this is a name, put it in quotes."
 
 def parse_yaml(text: str, name: str, lines: Lines | None = None) -> object:
     """The one document in the text. Given `lines`, it also notes there where each entry stands."""
+    check_state_count(states_written(text), name)
     try:
         return _Composer(text, name, lines).document()
     except yaml.MarkedYAMLError as error:
@@ -130,6 +132,7 @@ class _Composer:
         inherited: set[str] = set()
         last, previous, heading = None, "", ""
         while type(event := next(self.events)) not in ENDS:
+            check_state_count(len(entries), self.name)
             key, before = self._value(event, depth), last
             value = self._value(last := next(self.events), depth)
             if not isinstance(key, str):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from exactmdp.errors import InputError, suggestion
 from exactmdp.formats.names import quoted, unknown
 from exactmdp.formats.sheet_numbers import decimal_mark, plain_number
+from exactmdp.formats.size import check_state_count
 from exactmdp.formats.syntax import Lines, line_at
 from exactmdp.formats.text import read_text
 from exactmdp.formats.tree import Faults, Node, Source
@@ -44,11 +45,15 @@ class Row(NamedTuple):
 
 def tree_from_table(path: Path) -> Node:
     faults = Faults()
-    table = _Table(read_text(path), str(path), faults)
-    rows = list(table.rows())
+    table = _Table(read_text(path), name := str(path), faults)
+    rows, declared = [], dict[str, None]()
+    for row in table.rows():
+        rows.append(row)
+        declared[row.state] = None
+        check_state_count(len(declared), name)
     if not rows:
         faults.add(table.at(table.header_line), "there are no rows under the header.")
-    reached, declared = {row.next_state for row in rows}, dict.fromkeys(row.state for row in rows)
+    reached = {row.next_state for row in rows}
     mark = decimal_mark({row.probability for row in rows}, {row.payoff for row in rows}, table.delimiter)
     plain = cache(partial(plain_number, mark=mark))
     data: dict[str, Any] = {"states": {}, "terminal": {}}

@@ -137,6 +137,10 @@ class Node:
         place = ", ".join(filter(None, parts))
         return f"{place}: {message}" if place else message[:1].upper() + message[1:]
 
+    @property
+    def file(self) -> str:
+        return self.parent.file if isinstance(self.parent, Node) else self.parent.name
+
     def _label(self) -> str:
         if not self.noun:
             return ""

@@ -249,3 +249,18 @@ def test_a_probability_that_keeps_a_symbol_passes():
     p, q = symbol("p"), symbol("q")
     assert distribution_faults([p * q, 1 - p * q], {"p": fmpq(5)}) == []
     assert len(distribution_faults([p * q, 1 - p * q], {"p": fmpq(5), "q": fmpq(1)})) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "line"),
+    [
+        # Each state is broken, so these pass only if the count comes before the reading.
+        ("m.yaml", "states:\n", "  s{}: [\n"),
+        ("m.csv", "state,action,next_state,probability,reward\n", "s{},a,nowhere,1,0\n"),
+    ],
+)
+def test_too_many_states_are_refused_before_they_are_read(tmp_path, monkeypatch, name, opening, line):
+    monkeypatch.setattr("exactmdp.formats.size.MAX_STATES", 5)
+    (tmp_path / name).write_text(opening + "".join(map(line.format, range(6))))
+    with pytest.raises(InputError, match="more states than the limit of 5"):
+        load_model(tmp_path / name)
