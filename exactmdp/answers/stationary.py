@@ -13,6 +13,7 @@ from exactmdp.model.process import Plan
 from exactmdp.progress import counted
 from exactmdp.solvers.average import Average
 from exactmdp.solvers.policy_iteration import Candidates, Round, Valued, Worth, best_immediate_payoff, policy_iteration
+from exactmdp.solvers.shortcuts import backward_induction, float_guess
 from exactmdp.solvers.structure import actions_that_stay
 from exactmdp.solvers.total import Total
 
@@ -98,8 +99,6 @@ def textbook_rounds(question: Question, plan: Plan | None = None) -> Iterator[Ro
 def _last_round(question: Question) -> Round:
     process, order, guess = question.process, question.order, None
     if question.start is None and not question.by_the_book and sum(map(len, process.choices)) > TEXTBOOK_PAIRS:
-        from exactmdp.solvers.shortcuts import backward_induction, float_guess
-
         if question.gamma != 1 and (acyclic := backward_induction(process, order)):
             return acyclic
         guess = float_guess(process, order)
