@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactmdp
+from exactmdp.answers import stationary
 from exactmdp.solvers import shortcuts
 from tests.models import discounts, models
 from tests.solving.large import random_model
@@ -72,7 +73,7 @@ def test_the_shortcuts_are_right_on_small_models_too(model, gamma):
 @pytest.mark.parametrize(("acyclic", "shortcut"), [(True, "backward_induction"), (False, "float_guess")])
 def test_these_tests_do_reach_the_shortcuts(acyclic, shortcut):
     model = random_model(26, actions=16, acyclic=acyclic)
-    with patch.object(shortcuts, shortcut, wraps=getattr(shortcuts, shortcut)) as spy:
+    with patch.object(stationary, shortcut, wraps=getattr(shortcuts, shortcut)) as spy:
         quickly(model, gamma="1/2")
     spy.assert_called_once()
 
