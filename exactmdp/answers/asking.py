@@ -125,7 +125,7 @@ def _needs_numbers(question: Question, asked_for_gamma: bool) -> Iterator[str]:
         yield f"{option} works on numbers, but {names} {kept} here. Give {mends}."
     if optimises and question.reference is not None:
         yield f"With {names} as a symbol, solve gives the gain but no bias. Drop --reference, or give {mends}."
-    states, sweeps = len(question.model.live), question.sweeps or question.horizon or 0
+    states, sweeps = len(question.model.live), question.sweep_count or 0
     large = states > MAX_STATES_FOR_UNASKED_REGIONS or states * sweeps**2 > MAX_WORK_FOR_UNASKED_PIECES
     if optimises and large and GAMMA in question.spans and not asked_for_gamma:
         yield (

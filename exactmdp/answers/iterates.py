@@ -37,7 +37,7 @@ class Iterates:
 
     def __init__(self, question: Question) -> None:
         self.question = question
-        count = question.sweeps if question.horizon is None else question.horizon
+        count = question.sweep_count
         if question.theta is not None:
             self.last = self._until_theta(question.theta, count)
         else:

@@ -72,7 +72,7 @@ def _cells(evaluation: PolicyValue) -> Iterator[_Cell]:
             ):
                 yield at(piece.start, region)
                 yield _Cell(piece, False, optimal, region)
-    yield at(None if optimum.stops_short_of_one else question.span.end, optimum.regions[-1])
+    yield at(None if question.stops_short_of_one else question.span.end, optimum.regions[-1])
 
 
 def exceptional_ends(evaluation: PolicyValue) -> list[AtPoint]:

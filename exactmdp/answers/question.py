@@ -76,6 +76,16 @@ class Question:
         return self.gamma == ONE and not self.average and self.horizon is None
 
     @property
+    def sweep_count(self) -> int | None:
+        """How many sweeps are asked for, as such or as a horizon."""
+        return self.sweeps if self.horizon is None else self.horizon
+
+    @property
+    def stops_short_of_one(self) -> bool:
+        """Whether the symbol's range is open at γ = 1, where another criterion takes over."""
+        return self.symbols == (GAMMA,) and self.sweep_count is None and self.span.end == ONE
+
+    @property
     def criterion(self) -> Criterion:
         return Average if self.average else Total if self.gamma == ONE else Discounted
 

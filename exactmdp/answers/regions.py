@@ -63,7 +63,7 @@ class Regions:
     def __init__(self, question: Question) -> None:
         self.question, self.symbol = question, question.symbols[0]
         self._at_ends: dict[int, AtPoint] = {}
-        self.sweeps = question.sweeps if question.horizon is None else question.horizon
+        self.sweeps = question.sweep_count
         if self.sweeps is None:
             minimise = question.model.minimises
             self.regions: Sequence[Region] = optimal_regions(
@@ -82,18 +82,13 @@ class Regions:
         return [region.span.start for region in self.regions[1:] if region.span.start]
 
     @property
-    def stops_short_of_one(self) -> bool:
-        """Whether the range is open at γ = 1, where another criterion takes over."""
-        return self.has_blackwell and self.question.span.end == ONE
-
-    @property
     def has_blackwell(self) -> bool:
         return self.symbol == GAMMA and self.sweeps is None
 
     @cached_property
     def blackwell(self) -> Plan:
         """The policy that is optimal for every γ close enough to 1."""
-        if self.stops_short_of_one:
+        if self.question.stops_short_of_one:
             return self.regions[-1].plan
         question = self.question
         order = Beside(question.model.minimises, question.span, Root.of(ONE), -1)
@@ -140,7 +135,7 @@ class Regions:
 
     def at_end(self, point: Root) -> AtPoint:
         """What holds at a threshold, or at an end of the range."""
-        if self.stops_short_of_one and point == ONE:
+        if self.question.stops_short_of_one and point == ONE:
             return AtPoint(point, fault="The range stops short of 1.")
         if id(point) not in self._at_ends:
             self._at_ends[id(point)] = self.at(point, next(r for r in self.regions if point in r.span))
@@ -154,10 +149,12 @@ class Regions:
     def special_points(self) -> list[tuple[Region, AtPoint]]:
         """The ends of the range and the points inside regions at which more actions tie, or the formulas fail."""
         start, end = self.question.span
-        candidates = [(self.regions[0], start)]
-        candidates += [(region, point) for region in self.regions for point in region.inner_points]
-        candidates += [] if self.stops_short_of_one else [(self.regions[-1], end)]
-        found = [(region, self.at(point, region)) for region, point in candidates if point and region.plan]
+        first, last = self.regions[0], self.regions[-1]
+        if not first.plan:
+            return []
+        found = [(first, self.at_end(start))] if start else []
+        found += [(region, self.at(point, region)) for region in self.regions for point in region.inner_points]
+        found += [(last, self.at_end(end))] if end and not self.question.stops_short_of_one else []
         return [
             (region, at)
             for region, at in found

@@ -54,6 +54,7 @@ class PolicyValue(Stationary):
         worth = question.criterion(process, process.mixing(question.policy))
         try:
             if question.spans and isinstance(worth, Total):
+                # Values are read lazily, so a sign that cannot be decided must be found now.
                 for gains, denominator in worth.gain_scores:
                     for gain in gains:
                         question.order.sign(gain, denominator)
@@ -129,7 +130,6 @@ def no_limit_message(question: Question, worth: Valued, order: Order) -> str:
     whose = "this policy" if question.policy is not None else "the best policy found"
     return (
         f"From state '{question.model.states[state]}' the total {question.model.payoff_word} has no limit: under "
-        f"{whose} "
-        f"the run goes round the cycle {cycle_text(question, worth.cycle_ahead(state))} for ever, and the expected "
-        "sum oscillates. Ask for the average reward with --average, or use a discount below 1 or a --horizon."
+        f"{whose} the run goes round the cycle {cycle_text(question, worth.cycle_ahead(state))} for ever, and the "
+        "expected sum oscillates. Ask for the average reward with --average, or use a discount below 1 or a --horizon."
     )

@@ -113,7 +113,7 @@ def _blackwell(key: Key, node: Node, faults: Faults) -> Iterator[Finding]:
 
     def last_region() -> Key:
         whole = replace(key.question, spans={GAMMA: Span(Root.of(ZERO), Root.of(ONE))})
-        reaches_one = isinstance(key.answer, Regions) and key.answer.stops_short_of_one
+        reaches_one = isinstance(key.answer, Regions) and key.question.stops_short_of_one
         return Key((key if reaches_one else Key.of(whole)).solutions[-1:])
 
     for finding in policy_findings(

@@ -8,7 +8,6 @@ from flint import fmpq, fmpz
 from exactmdp.answers.question import Question
 from exactmdp.document.blocks import Inline, Text
 from exactmdp.document.maths import Chain, Expr, Known, Neg, Num, Relation, Script
-from exactmdp.exact.formula import GAMMA
 from exactmdp.exact.order import Span
 from exactmdp.exact.rational import ONE
 from exactmdp.exact.roots import Root, roots_between
@@ -89,13 +88,6 @@ class Points:
             if list(roots_between(point.minimal_polynomial, Root.of(low), Root.of(low + step))) == [point]:
                 return low, low + step
 
-    @property
-    def is_open_at_end(self) -> bool:
-        question = self.question
-        return (
-            self.symbol == GAMMA and question.span.end == ONE and question.horizon is None and question.sweeps is None
-        )
-
     def interval(self, span: Span, closed: tuple[bool, bool] = (True, True)) -> list[Inline]:
         """a ≤ γ ≤ b."""
         start, end = span
@@ -103,7 +95,7 @@ class Points:
             return [Chain(self.letter, (("=", self.show(start)),))]
         if not start and not end:
             return say("every {}", self.letter)
-        below: Relation = "≤" if closed[1] and not (self.is_open_at_end and end == ONE) else "<"
+        below: Relation = "≤" if closed[1] and not (self.question.stops_short_of_one and end == ONE) else "<"
         if not end:
             assert start
             return [Chain(self.letter, (("≥" if closed[0] else ">", self.show(start)),))]

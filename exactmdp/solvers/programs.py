@@ -55,11 +55,9 @@ def average_program(process: Process, start: Mapping[int, fmpq] | None, minimise
     if start is None:
         total = dict.fromkeys(range(len(steady)), ONE)
         return Formulation(steady, Program(objective, [*balance, total], [*[ZERO] * len(balance), ONE], minimise))
-    arrival = [
-        {column: ONE for column, variable in enumerate(steady) if variable.state == state}
-        | {len(steady) + column: weight for column, weight in balance[state].items()}
-        for state in states
-    ]
+    arrival = [{len(steady) + column: weight for column, weight in row.items()} for row in balance]
+    for column, variable in enumerate(steady):
+        arrival[variable.state][column] = ONE
     right = [*[ZERO] * len(balance), *(start.get(state, ZERO) for state in states)]
     variables = [*steady, *(variable._replace(transient=True) for variable in steady)]
     return Formulation(variables, Program([*objective, *[ZERO] * len(steady)], [*balance, *arrival], right, minimise))

@@ -117,7 +117,7 @@ class RegionList:
 
     def _blackwell(self) -> Text:
         lesson = self.lesson
-        if self.answer.stops_short_of_one:
+        if lesson.question.stops_short_of_one:
             return lesson.say(
                 "The policy {} is Blackwell optimal: it is optimal for every {gamma} close enough to 1.", self.name(-1)
             )

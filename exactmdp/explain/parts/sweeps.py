@@ -138,7 +138,7 @@ class Sweeps:
         model, iterate = self.lesson.model, self.worked[-1]
 
         def variety(state: int) -> int:
-            return len({str(iterate.seen(state, t)) for action in model.actions[state] for t in action.successors})
+            return len({iterate.seen(state, t) for action in model.actions[state] for t in action.successors})
 
         return sorted(self.lesson.listed, key=variety, reverse=True)
 
